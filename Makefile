@@ -1,7 +1,10 @@
-# Each target sets up what it needs. requirements.txt pins every version; `make pins` rewrites it.
+# Each target sets up what it needs. requirements.txt pins what a study needs, and requirements-dev.txt adds the test
+# tools; `make pins` rewrites both.
 PYTHON ?= python3
 BIN := $(CURDIR)/.venv/bin
 READY := .venv/ready
+DEV := .venv/ready-dev
+PIN := "$(BIN)/uv" pip compile pyproject.toml --universal --python-version 3.11 --no-header --no-annotate -q
 PYSR ?= $(HOME)/.cache/hybridbeam/pysr
 export PATH := $(BIN):$(PATH)
 
@@ -14,22 +17,22 @@ study: $(READY) data/sample.csv
 data/sample.csv: | $(READY)
 	"$(BIN)/dvc" pull data.dvc
 
-test: $(READY)
+test: $(DEV)
 	"$(BIN)/pytest" -n 2 --dist loadfile
 
-test-slow: $(READY)
+test-slow: $(DEV)
 	"$(BIN)/pytest" -m slow
 
-test-pysr: $(READY) pysr
+test-pysr: $(DEV) pysr
 	HYBRIDBEAM_PYSR_PREFIX="$(PYSR)" HYBRIDBEAM_PYSR_PYTHON="$(CURDIR)/scripts/pysr-python" pytest -m pysr
 
 test-wheel: $(READY)
 	scripts/check-install $(PYTHON)
 
-lint: $(READY)
+lint: $(DEV)
 	ruff check . && ruff format --check . && mypy && lint-imports
 
-setup: $(READY)
+setup: $(DEV)
 
 # The one build of PySR that runs offline: 1.4 GB, and about five minutes to compile on first use.
 pysr:
@@ -40,11 +43,16 @@ constants: $(READY)
 	"$(BIN)/python" -m hybridbeam.stages.constants
 
 pins: $(READY)
-	"$(BIN)/uv" pip compile pyproject.toml --all-extras --universal --python-version 3.11 --no-header --no-annotate -q -o requirements.txt
+	$(PIN) --all-extras -o requirements-dev.txt
+	$(PIN) -c requirements-dev.txt -o requirements.txt
 
 $(READY): requirements.txt pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.exit(not (3, 11) <= sys.version_info < (3, 14) and "hybridbeam needs Python 3.11 to 3.13: make PYTHON=python3.13")'
 	test -d .venv || $(PYTHON) -m venv .venv
 	"$(BIN)/python" -m pip install -q uv==0.14.0
 	"$(BIN)/uv" pip install -q --compile-bytecode --python .venv -r requirements.txt -e .
+	touch $@
+
+$(DEV): $(READY) requirements-dev.txt
+	"$(BIN)/uv" pip install -q --compile-bytecode --python .venv -r requirements-dev.txt
 	touch $@
