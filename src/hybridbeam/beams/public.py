@@ -10,6 +10,7 @@ from urllib.parse import quote
 import numpy as np
 import pandas as pd
 
+from hybridbeam.beams.categories import fibres, observed_modes
 from hybridbeam.beams.validation import validate
 from hybridbeam.errors import InputError
 
@@ -88,6 +89,9 @@ def frp_bars() -> pd.DataFrame:
         "Ef_GPa": raw["E_f"] / 1e3,
         "ffu_MPa": raw["f_fu"],
         "Mu_kNm": raw["test"],
+        "observed_mode": observed_modes(raw["Failure mode"]),
+        "fibre": fibres(raw["FRP 1 type"]),
+        "file_row": raw.index + 4,  # under three rows of headers
     }
     return validate(pd.DataFrame(table), measured=True)
 
@@ -115,8 +119,13 @@ def bonded() -> pd.DataFrame:
         "tf_mm": raw["t_f"],
         "bf_mm": raw["b_f"],
         "Mu_kNm": raw["M_u"],
+        "observed_mode": observed_modes(raw.filter(like="Failure mode").iloc[:, 0]),
+        "fibre": fibres(raw.filter(like="FRP type").iloc[:, 0]),
+        "file_row": raw.index + 2,
     }
     frame = pd.DataFrame(table)
     for _, beam in frame[frame["Ef_GPa"].isna()].iterrows():
-        log.warning("bonded: beam %s of %s is left out: the source gives no FRP modulus", beam.specimen, beam.study)
+        log.warning(
+            "bonded: row %d (%s, %s) is left out: it has no FRP modulus", beam.file_row, beam.study, beam.specimen
+        )
     return validate(frame.dropna(subset="Ef_GPa").reset_index(drop=True), measured=True)
