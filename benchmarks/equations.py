@@ -11,7 +11,7 @@ import pandas as pd
 
 from hybridbeam.beams.dataset import load
 from hybridbeam.beams.inputs import symbols
-from hybridbeam.beams.schema import sections, table_of
+from hybridbeam.beams.schema import beams_of, table_of
 from hybridbeam.evaluation.scores import percent_errors
 from hybridbeam.evaluation.splits import Split
 from hybridbeam.evaluation.stress import TRANSITION
@@ -29,10 +29,10 @@ from hybridbeam.symbolic.tree import size
 
 def accuracy() -> None:
     s, tests = design_sections(50_000, seed=1234), load("frp_bars").table
-    truth, ratio, tested = section(s).Mu, ratio_to_balanced(s), sections(tests)
+    truth, ratio, tested = section(s).Mu, ratio_to_balanced(s), beams_of(tests)
     transition = (ratio >= TRANSITION[0]) & (ratio <= TRANSITION[1])
     methods = {"aci": lambda beams: aci(beams).Mu}
-    for equation in derive_equation(13, searches=6), builtin.equation():
+    for equation in derive_equation(13, searches=6), builtin.EQUATION.equation_:
         methods[f"{size(equation.tree)} nodes: {equation.text}"] = lambda beams, e=equation: (
             e(symbols(beams)) * beams.plastic_moment
         )
@@ -64,7 +64,7 @@ def engines() -> None:
         (name, seed) for name in ("sections", "frp_bars", "bonded") for seed in range(5)
     ):
         train, test = problem(name, seed)
-        features = [each for each in ("p", "R", "eta", "D") if np.ptp(symbols(sections(train))[each])]
+        features = [each for each in ("p", "R", "eta", "D") if np.ptp(symbols(beams_of(train))[each])]
         seen, unseen = (problem_of(table, table["Mu_kNm"], features) for table in (train, test))
         ours = build(compose(["model=sr", "model.regressor.rule=best", f"seed={seed}"]))[0]
         if not number:

@@ -12,7 +12,7 @@ import numpy as np
 import shap
 
 from hybridbeam.beams.dataset import load
-from hybridbeam.beams.schema import sections
+from hybridbeam.beams.schema import beams_of
 from hybridbeam.evaluation import shapley
 from hybridbeam.evaluation.workers import one_thread
 from hybridbeam.stages.config import build, compose
@@ -27,7 +27,7 @@ def timed(function: Callable[[], np.ndarray]) -> tuple[float, np.ndarray]:
 def compare(data: str, *overrides: str) -> None:
     table = load(data).table
     model = build(compose(overrides))[0].fit(table, table["Mu_kNm"])
-    index, rows = shapley.index_of_mixtures(model, sections(table)), np.random.default_rng(0).permutation(len(table))
+    index, rows = shapley.index_of_mixtures(model, beams_of(table)), np.random.default_rng(0).permutation(len(table))
     beams, background = rows[:40], rows[-shapley.BACKGROUND :]
     explainer = shap.KernelExplainer(index, np.repeat(background[:, None], 8, axis=1))
     kernel = partial(explainer.shap_values, np.repeat(beams[:, None], 8, axis=1), l1_reg=False, silent=True)

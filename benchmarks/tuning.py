@@ -28,14 +28,14 @@ def plain_side(model: str, seed: int, trials: int) -> dict[str, float]:
 
     from hybridbeam.beams.inputs import eight_inputs
     from hybridbeam.beams.public import frp_bars
-    from hybridbeam.beams.schema import sections
+    from hybridbeam.beams.schema import beams_of
     from hybridbeam.evaluation.splits import Split
 
     optuna.logging.set_verbosity(optuna.logging.ERROR)
     warnings.simplefilter("ignore")
     split, table = Split("random", seed=seed), frp_bars()
     train = table[~split.test_rows(table)]
-    s = sections(train)
+    s = beams_of(train)
     index = train["Mu_kNm"].to_numpy() / s.plastic_moment
     wall, processor = time.perf_counter(), time.process_time()
     best = plain.tune(model, eight_inputs(s).to_numpy(), index, split.fold_numbers(train), trials, seed)

@@ -13,8 +13,8 @@ defaults:
 seed: 0
 workers: null # processes; null is one for each core. Results do not depend on it.
 
-# `hybridbeam study` trains these, and the equation with `engine`: sr, pysr or null.
-models: [section, aci, gpr, svr, rf, xgboost, lightgbm, catboost, ngboost, ann]
+# `hybridbeam study` trains these, section analysis and the design codes, and the equation with `engine`: sr, pysr or null.
+models: [gpr, svr, rf, xgboost, lightgbm, catboost, ngboost, ann]
 engine: sr
 
 data:

@@ -37,6 +37,13 @@ def sample():
     return simulate()
 
 
+@pytest.fixture(scope="session")
+def specimens(sample):
+    from hybridbeam.beams.specimens import Specimens
+
+    return Specimens.of(sample)
+
+
 @pytest.fixture
 def command(capsys):
     """Runs the command line in this process: the exit code, what it printed, and its errors and notes."""

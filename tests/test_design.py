@@ -1,5 +1,4 @@
 import json
-from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -12,12 +11,12 @@ from hybridbeam.design.layouts import BARS
 from hybridbeam.design.settings import load_settings
 from hybridbeam.design.strength import calibrated_phi, design_strength
 from hybridbeam.errors import InputError
-from hybridbeam.mechanics import Sections, aci, section
+from hybridbeam.mechanics import Beams, aci, section
 from hybridbeam.models import builtin
 from hybridbeam.models.design_range import design_sections
 
 SECTION = {"b": 300, "h": 500, "fc": 35, "fy": 500, "Ef": 50, "ffu": 900}
-ONE = Sections.of(**BEAM | {"Ef": 45e3, "Af": 150, "As": 100})
+ONE = Beams.of(**BEAM | {"Ef": 45e3, "Af": 150, "As": 100})
 SETTINGS = load_settings()
 
 
@@ -41,12 +40,11 @@ def test_the_index_against_plain_monte_carlo():
     count, random = 2_000_000, np.random.default_rng(0)
     weibull = stats.weibull_min(10.027)  # the shape with a CoV of 0.12
     many = ONE[np.zeros(count, int)]
-    drawn = replace(
-        many,
-        fc=many.fc * random.normal(1.2, 0.18, count).clip(0.05),
-        fy=many.fy * random.normal(1.13, 0.0565, count),
-        Ef=many.Ef * random.normal(1, 0.1, count),
-        ffu=many.ffu * weibull.rvs(count, random_state=random) * 1.25 / weibull.mean(),
+    drawn = many.scaled(
+        fc=random.normal(1.2, 0.18, count).clip(0.05),
+        fy=random.normal(1.13, 0.0565, count),
+        Ef=random.normal(1, 0.1, count),
+        ffu=weibull.rvs(count, random_state=random) * 1.25 / weibull.mean(),
     )
     resistance = section(drawn).Mu * random.lognormal(0, 0.15, count)
     scale = 0.18 * 6**0.5 / np.pi
@@ -64,7 +62,9 @@ def test_the_calibrated_factor_reaches_the_target_on_other_sections():
     phis, modes = calibrated_phi(model, SETTINGS), section(s).mode
     errors = model.evidence.families["bars"].error
     lowest = [
-        reliability.indices(model.strength, s[row : row + 1], errors(mode), np.array([phis[mode]]), SETTINGS).min()
+        reliability.indices(
+            model.model.strength, s[row : row + 1], errors(mode), np.array([phis[mode]]), SETTINGS
+        ).min()
         for row, mode in enumerate(modes)
     ]
     assert 3.45 < min(lowest) < 3.8
@@ -74,9 +74,9 @@ def test_the_calibrated_factor_reaches_the_target_on_other_sections():
 
 def test_the_design_strength_is_the_lower_of_the_two():
     s = design_sections(300, seed=2, ends=True)
-    reduced, found = replace(s, ffu=0.85 * s.ffu), design_strength(builtin.predictor("default"), s, SETTINGS)
+    reduced, found = s.scaled(ffu=0.85), design_strength(builtin.predictor("default"), s, SETTINGS)
     assert (found.value <= 0.65 * aci(reduced).Mu).all()
-    assert (found.value <= found.model_phi * builtin.default(reduced)).all()
+    assert (found.value <= found.model_phi * builtin.BUILT_IN["default"].strength(reduced)).all()
     assert set(found.aci_phi[aci(reduced).mode == "FRP rupture"].round(1)) <= {0.6}
     assert (found.aci_phi.min(), found.aci_phi.max()) == (0.55, 0.65)
 

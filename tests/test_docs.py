@@ -43,4 +43,4 @@ def test_links_lead_somewhere(page):
 
 def test_the_manual_has_every_column_and_the_built_in_equation():
     assert all(f"`{name}`" in (ROOT / "docs/tables.md").read_text(encoding="utf-8") for name in COLUMNS)
-    assert builtin.equation().text in (ROOT / "docs/equations.md").read_text(encoding="utf-8")
+    assert builtin.EQUATION.equation_.text in (ROOT / "docs/equations.md").read_text(encoding="utf-8")

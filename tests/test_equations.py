@@ -15,7 +15,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from hybridbeam.beams.inputs import DEFINITIONS, symbols
-from hybridbeam.beams.schema import sections, table_of
+from hybridbeam.beams.schema import beams_of, table_of
+from hybridbeam.beams.specimens import Specimens
 from hybridbeam.errors import InputError
 from hybridbeam.mechanics import section
 from hybridbeam.models import builtin
@@ -39,7 +40,7 @@ leaves = st.sampled_from([*BOX, 0.5, 1.0, 2.0, -1.5, 3e-5])
 trees = st.recursive(leaves, lambda inner: st.tuples(st.sampled_from(list(OPERATORS)), inner, inner), max_leaves=8)
 
 EXPORTED = [
-    builtin.equation().text,
+    builtin.EQUATION.equation_.text,
     "-p^2 + 2^R^2 + (2^R)^2 - (p - (R - eta)) + 9/(R/eta)/3 + (-2)^2 + 30",
     "max(min(p, 1), R) + sqrt(eta)*exp(-R) + abs(ln(R)) + tanh(p) + atan(p) - log10(R) + 2.5e-7*eta^-1.5",
 ]
@@ -142,14 +143,14 @@ def test_the_excel_export_computes_the_same_in_libreoffice(tmp_path):
 
 def planted(text, seed):
     s = design_sections(300, seed)
-    return table_of(s), evaluate(parse(text), symbols(s)) * s.plastic_moment
+    return s, evaluate(parse(text), symbols(s)) * s.plastic_moment
 
 
 def assert_recovers(engine, text):
     table, Mu = planted(text, 0)
-    model = SymbolicSearch(engine).fit(table, Mu * np.random.default_rng(0).normal(1, 0.03, 300))
+    model = SymbolicSearch(engine).fit(Specimens.unlabelled(table, Mu * np.random.default_rng(0).normal(1, 0.03, 300)))
     unseen, truth = planted(text, 1)
-    assert np.abs(model.predict(unseen) / truth - 1).mean() < 0.01
+    assert np.abs(model.strength(unseen) / truth - 1).mean() < 0.01
     assert size(model.equation_.tree) <= size(parse(text)) + 2
     for entry, larger in zip(model.front_, model.front_[1:], strict=False):
         assert larger["nodes"] == size(tree := parse(larger["text"])) > entry["nodes"]
@@ -169,26 +170,28 @@ def test_the_search_takes_frp_only_steel_only_and_bonded_rows():
     table = table.assign(
         tf_mm=np.where(bonded, np.linspace(0.2, 3, 250), np.nan), Af_mm2=table["Af_mm2"] / (1 + 3 * bonded)
     )
-    Mu = section(sections(table)).Mu
-    model = SymbolicSearch(Operon(), pick_nodes=21).fit(table, Mu)
+    Mu = section(beams_of(table)).Mu
+    model = SymbolicSearch(Operon(), pick_nodes=21).fit(Specimens.unlabelled(beams_of(table), Mu))
     assert "D" in symbols_in(model.equation_.tree)
     for rows in bonded, table["As_mm2"] == 0, table["Af_mm2"] == 0:
-        assert np.abs(model.predict(table[rows]) / Mu[rows] - 1).mean() < 0.15
+        assert np.abs(model.strength(beams_of(table[rows])) / Mu[rows] - 1).mean() < 0.15
 
 
 def test_a_formula_refits_its_constants():
     table, Mu = planted("0.9/(1 + eta)^0.7", 0)
-    assert Formula("0.5/(1 + η)^0.5", refit=True).fit(table, Mu).predict(table) == pytest.approx(Mu, rel=1e-3)
-    assert Formula("As_mm2*fy*ds/1e6", "Mu").fit(table, Mu).predict(table) == pytest.approx(
-        table.eval("As_mm2*fy_MPa*ds_mm/1e6")
+    assert Formula("0.5/(1 + η)^0.5", refit=True).fit(Specimens.unlabelled(table, Mu)).strength(table) == pytest.approx(
+        Mu, rel=1e-3
+    )
+    assert Formula("As_mm2*fy*ds/1e6", "Mu").fit(Specimens.unlabelled(table, Mu)).strength(table) == pytest.approx(
+        table_of(table).eval("As_mm2*fy_MPa*ds_mm/1e6")
     )
 
 
 def test_the_built_in_equation_follows_section_analysis():
-    s, equation = design_sections(5000, seed=99), builtin.equation()
+    s, equation = design_sections(5000, seed=99), builtin.EQUATION.equation_
     assert size(equation.tree) <= 25
     assert is_sound(equation.tree, equation.ranges)
-    assert np.abs(builtin.STRENGTHS["equation"](s) / section(s).Mu - 1).mean() < 0.02
+    assert np.abs(builtin.EQUATION.strength(s) / section(s).Mu - 1).mean() < 0.02
 
 
 def test_without_julia_pysr_fails_and_says_what_to_do(tmp_path):

@@ -11,29 +11,32 @@ from sklearn.svm import SVR
 
 import hybridbeam
 from hybridbeam.beams.sample import simulate
-from hybridbeam.beams.schema import sections
+from hybridbeam.beams.schema import beams_of
+from hybridbeam.beams.specimens import Specimens
 from hybridbeam.errors import InputError
 from hybridbeam.evaluation import calibration, shapley, stress
-from hybridbeam.evaluation.assessment import assess, fit_and_predict
+from hybridbeam.evaluation.assessment import Task, assess
 from hybridbeam.evaluation.choice import Run, champion, nested_champion
 from hybridbeam.evaluation.plan import Plan
 from hybridbeam.evaluation.scores import scores
 from hybridbeam.evaluation.splits import Split
 from hybridbeam.evaluation.tuning import Search, tune
+from hybridbeam.evaluation.validation import OutOfFold
 from hybridbeam.evaluation.workers import Serial, worker_pool
-from hybridbeam.models import builtin
 from hybridbeam.models.equations import Formula
 from hybridbeam.models.evidence import Evidence, Predictor
 from hybridbeam.models.regressors import Learned, Mechanics
 from hybridbeam.models.scatter import Scatter
+from hybridbeam.models.targets import Index, Residual
 from hybridbeam.stages.config import build, compose
 
 SPACE = {"C": {"low": 0.01, "high": 100.0, "log": True}, "gamma": {"low": 0.01, "high": 10.0, "log": True}}
-MODEL = Learned(SVR(epsilon=0.01), "index")
+MODEL = Learned(SVR(epsilon=0.01), Index())
 
 
 def assessed(table, pool=None, trials=12):
-    return assess(MODEL, SPACE, table, Plan.of(table, Split()), Search(trials=trials), pool or Serial())
+    specimens = Specimens.of(table)
+    return assess(Task(MODEL, SPACE, Search(trials=trials)), specimens, Plan.of(specimens, Split()), pool or Serial())
 
 
 def test_scores_by_hand():
@@ -44,19 +47,19 @@ def test_scores_by_hand():
 
 
 @pytest.mark.parametrize("size", [0.5, 0.4, 0.3, 0.2, 0.1])
-def test_no_study_is_on_both_sides(sample, size):
-    plan = Plan.of(sample, Split(test_size=size))
+def test_no_study_is_on_both_sides(sample, specimens, size):
+    plan = Plan.of(specimens, Split(test_size=size))
     assert 1 - plan.main.rows.mean() == pytest.approx(size, abs=0.05)
     for part in plan.main, *plan.nested:
         assert not set(sample["study"][part.rows]) & set(sample["study"][~part.rows])
         assert pd.Series(part.folds).groupby(sample["study"][part.rows].to_numpy()).nunique().max() == 1
 
 
-def test_too_small_a_table_is_refused(sample):
+def test_too_small_a_table_is_refused(specimens):
     with pytest.raises(InputError, match="too few rows"):
-        Plan.of(sample.head(10), Split("random"))
+        Plan.of(specimens[:10], Split("random"))
     with pytest.raises(InputError, match="too few studies"):
-        Plan.of(sample.head(25), Split())
+        Plan.of(specimens[:25], Split())
 
 
 def test_held_out_moments_change_no_choice_and_no_prediction_of_their_own(sample):
@@ -69,11 +72,14 @@ def test_held_out_moments_change_no_choice_and_no_prediction_of_their_own(sample
     assert after.predictions["by_study"][test].equals(before.predictions["by_study"][test])
 
 
-def test_tuned_cv_predictions_are_those_of_a_plain_refit_in_each_fold(sample):
-    folds = Split().fold_numbers(sample)
-    tuned = tune(MODEL, SPACE, sample, folds, Search(trials=25), Serial())
-    best = Learned(SVR(epsilon=0.01, **tuned.params), "index")
-    plain = pd.concat(fit_and_predict(best, sample, folds != fold)[1] for fold in range(5)).sort_index()
+def test_tuned_cv_predictions_are_those_of_a_plain_refit_in_each_fold(sample, specimens):
+    folds = Split().fold_numbers(specimens)
+    tuned = tune(MODEL, SPACE, specimens, folds, Search(trials=25), Serial())
+    best = Learned(SVR(epsilon=0.01, **tuned.params), Index())
+    plain = pd.Series(np.nan, sample.index, name="Mu").to_frame()
+    for held in (folds == fold for fold in range(5)):
+        plain.loc[held, "Mu"] = best.fit(specimens[~held]).strength(specimens.beams[held])
+    assert OutOfFold(best, specimens, folds).result().equals(plain)
     assert tuned.cv_predictions == pytest.approx(plain["Mu"].to_numpy(), rel=1e-12)
     assert set(tuned.trials["state"]) == {"complete", "pruned"}
     assert tuned.params["C"] == tuned.trials.loc[tuned.trials["cv_mape"].idxmin(), "C"]
@@ -81,13 +87,13 @@ def test_tuned_cv_predictions_are_those_of_a_plain_refit_in_each_fold(sample):
 
 @pytest.mark.parametrize("target", ["index", "residual"])
 @pytest.mark.parametrize("booster", ["xgboost", "lightgbm", "catboost", "ngboost"])
-def test_the_first_rounds_of_a_trial_score_as_a_shorter_fit_does(sample, booster, target):
-    model, folds = build(compose([f"model={booster}", f"target={target}"]))[0], Split().fold_numbers(sample, 2)
+def test_the_first_rounds_of_a_trial_score_as_a_shorter_fit_does(specimens, booster, target):
+    model, folds = build(compose([f"model={booster}", f"target={target}"]))[0], Split().fold_numbers(specimens, 2)
     space = {"n_estimators": {"low": 5, "high": 400}, "learning_rate": {"choices": [0.3]}}
-    tuned = tune(model, space, sample, folds, Search(trials=1), Serial())
+    tuned = tune(model, space, specimens, folds, Search(trials=1), Serial())
     assert 5 <= tuned.params["n_estimators"] < 222  # the seed asks for 222
     model.learner.set_params(**tuned.params)
-    plain = pd.concat(fit_and_predict(model, sample, folds != fold)[1] for fold in range(2)).sort_index()
+    plain = OutOfFold(model, specimens, folds).result()
     assert tuned.cv_predictions == pytest.approx(plain["Mu"].to_numpy(), rel=1e-9)
 
 
@@ -97,7 +103,7 @@ def test_results_do_not_depend_on_the_workers(sample):
     pd.testing.assert_frame_equal(parallel.predictions, assessed(sample).predictions, check_exact=True)
 
 
-def test_a_search_resumes_to_the_same_result(sample, tmp_path):
+def test_a_search_resumes_to_the_same_result(specimens, tmp_path):
     class Counting(Serial):
         calls = 0
 
@@ -105,7 +111,10 @@ def test_a_search_resumes_to_the_same_result(sample, tmp_path):
             self.calls += 1
             return super().submit(*arguments)
 
-    arguments, checkpoint = (MODEL, SPACE, sample, Split().fold_numbers(sample), Search(trials=24)), tmp_path / "s.json"
+    arguments, checkpoint = (
+        (MODEL, SPACE, specimens, Split().fold_numbers(specimens), Search(trials=24)),
+        tmp_path / "s.json",
+    )
     whole = tune(*arguments, Serial(), checkpoint)
     checkpoint.write_text(json.dumps(json.loads(checkpoint.read_text())[:13]))
     resumed = tune(*arguments, pool := Counting(), checkpoint)
@@ -113,12 +122,12 @@ def test_a_search_resumes_to_the_same_result(sample, tmp_path):
     pd.testing.assert_frame_equal(resumed.trials, whole.trials, check_exact=True)
 
 
-def test_a_failing_trial_does_not_end_a_search(sample):
-    arguments = sample, Split().fold_numbers(sample), Search("random", 10), Serial()
-    tuned = tune(Learned(Ridge()), {"alpha": {"choices": [-1.0, 1.0]}}, *arguments)
+def test_a_failing_trial_does_not_end_a_search(specimens):
+    arguments = specimens, Split().fold_numbers(specimens), Search("random", 10), Serial()
+    tuned = tune(Learned(Ridge(), Residual()), {"alpha": {"choices": [-1.0, 1.0]}}, *arguments)
     assert (tuned.params, "failed" in set(tuned.trials["state"])) == ({"alpha": 1.0}, True)
     with pytest.raises(InputError, match="every trial failed"):
-        tune(Learned(Ridge()), {"alpha": {"choices": [-1.0]}}, *arguments)
+        tune(Learned(Ridge(), Residual()), {"alpha": {"choices": [-1.0]}}, *arguments)
 
 
 def run_with(table, name, kind, errors, **columns):
@@ -126,8 +135,8 @@ def run_with(table, name, kind, errors, **columns):
     return Run(name, name, "", kind, 100 * np.mean(errors), predictions)
 
 
-def test_a_learner_must_win_across_the_studies(sample):
-    folds, lucky = Split().fold_numbers(sample), sample["study"] == "simulated-01"
+def test_a_learner_must_win_across_the_studies(sample, specimens):
+    folds, lucky = Split().fold_numbers(specimens), sample["study"] == "simulated-01"
     mechanics = [
         run_with(sample, "section", "mechanics", np.where(lucky, 0.9, 0.1)),
         run_with(sample, "aci", "mechanics", 0.3),
@@ -137,8 +146,8 @@ def test_a_learner_must_win_across_the_studies(sample):
     assert champion([*mechanics, run_with(sample, "gpr", "learner", 0.09)], folds)[0].model == "gpr"
 
 
-def test_the_nested_champion_is_chosen_on_inner_folds_alone(sample):
-    plan, Mu = Plan.of(sample, Split()), sample["Mu_kNm"]
+def test_the_nested_champion_is_chosen_on_inner_folds_alone(sample, specimens):
+    plan, Mu = Plan.of(specimens, Split()), sample["Mu_kNm"]
 
     def run(name, kind, inner, outer):
         columns = {f"inner_{n}": (Mu * inner[n]).where(part.rows) for n, part in enumerate(plan.nested)}
@@ -151,10 +160,10 @@ def test_the_nested_champion_is_chosen_on_inner_folds_alone(sample):
 
 
 def test_intervals_and_controls_cover_new_studies():
-    table = simulate(1500, seed=5)
-    predicted = pd.Series(Mechanics().predict(table))
+    table = Specimens.of(simulate(1500, seed=5))
+    predicted = pd.Series(Mechanics().strength(table.beams))
     ends = calibration.intervals(table, predicted.to_numpy())
-    covered, width = calibration.coverage(table["Mu_kNm"], predicted, ends["low"], ends["high"])
+    covered, width = calibration.coverage(pd.Series(table.Mu), predicted, ends["low"], ends["high"])
     controlled = calibration.with_controls(table, predicted.to_numpy())
     assert 88 < covered < 92
     assert 87 < controlled["coverage"] < 94
@@ -170,8 +179,8 @@ def test_scatter_separates_between_from_within_and_weighs_controls_by_it():
 
 
 def test_a_level_that_the_sample_cannot_support_is_refused(sample):
-    few = sample.assign(study=sample.index % 6)
-    model = Predictor("few", builtin.default, Evidence.of(few, Mechanics().predict(few), []))
+    few = Specimens.of(sample.assign(study=sample.index % 6))
+    model = Predictor("few", Mechanics(), Evidence.of(few, Mechanics().strength(few.beams), []))
     with pytest.raises(InputError, match=r"6 studies cannot support a 90% interval.* 85"):
         hybridbeam.predict(sample, model, level=90)
     found = hybridbeam.predict(sample, model)
@@ -179,11 +188,11 @@ def test_a_level_that_the_sample_cannot_support_is_refused(sample):
     assert "No interval is given" in found.attrs["notes"][-1]
 
 
-def test_shap_values_add_up_and_converge_to_the_exact_ones(sample):
-    model = Learned(SVR(epsilon=0.01)).fit(sample, sample["Mu_kNm"])
-    s, explained = sections(sample), shapley.explain(model, sample)
+def test_shap_values_add_up_and_converge_to_the_exact_ones(sample, specimens):
+    model = Learned(SVR(epsilon=0.01), Residual()).fit(specimens)
+    s, explained = beams_of(sample), shapley.explain(model, specimens.beams)
     assert (explained.values.sum(axis=1) + explained.base).tolist() == pytest.approx(
-        model.predict(sample) / s.plastic_moment
+        model.strength(s) / s.plastic_moment
     )
 
     index, background = shapley.index_of_mixtures(model, s), np.arange(64)
@@ -196,14 +205,14 @@ def test_shap_values_add_up_and_converge_to_the_exact_ones(sample):
     assert shapley.shapley_values(index, np.array([100]), many_orders)[0][0] == pytest.approx(exact, abs=0.001)
 
 
-def test_trends_flag_strength_that_falls_with_steel(sample):
-    assert stress.trends(Mechanics(), sample)["steel"] == 0
-    assert stress.trends(Formula("1e5/As", "Mu").fit(sample, sample["Mu_kNm"]), sample)["steel"] == 1
+def test_trends_flag_strength_that_falls_with_steel(specimens):
+    assert stress.trends(Mechanics(), specimens.beams)["steel"] == 0
+    assert stress.trends(Formula("1e5/As", "Mu").fit(specimens), specimens.beams)["steel"] == 1
 
 
-def test_the_extremes_are_held_out(sample):
-    by_part = stress.extremes(Learned(SVR(C=100, gamma=20, epsilon=1e-3), "index"), sample, Serial()).groupby("beams")[
-        "mape"
-    ]
+def test_the_extremes_are_held_out(specimens):
+    by_part = stress.extremes(Learned(SVR(C=100, gamma=20, epsilon=1e-3), Index()), specimens, Serial()).groupby(
+        "beams"
+    )["mape"]
     assert by_part.size().tolist() == [8, 8, 8]
     assert by_part.min()["extremes"] > 10 * by_part.max()["middle"]

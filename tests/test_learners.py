@@ -1,23 +1,31 @@
 """Each faster path agrees with the library's plain one."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
+import skops.io
 from helpers import ROOT
 from ngboost import NGBRegressor
 from scipy.optimize import approx_fprime
+from sklearn.dummy import DummyRegressor
 from sklearn.ensemble import RandomForestRegressor
 from sklearn.gaussian_process import GaussianProcessRegressor
 from sklearn.gaussian_process.kernels import ConstantKernel, Matern
 from sklearn.svm import SVR
 from sklearn.tree import DecisionTreeRegressor
 
-from hybridbeam.beams.schema import sections
+from hybridbeam.beams.schema import beams_of
+from hybridbeam.evaluation.scores import percent_errors
 from hybridbeam.mechanics import section
 from hybridbeam.models import gpr
+from hybridbeam.models.model import Model
 from hybridbeam.models.ngboost import NGBoost
 from hybridbeam.models.regressors import Learned
+from hybridbeam.models.targets import Residual
 from hybridbeam.models.trees import Forest, TreeSum
 from hybridbeam.stages.config import build, compose
+from hybridbeam.tracking.models import TRUSTED_TYPES
 
 random = np.random.default_rng(0)
 X, NEW = random.random((120, 4)), random.random((200, 4))
@@ -64,11 +72,25 @@ def test_the_forest_agrees_with_the_library():
     assert np.abs(Forest(400, 6, 0.5, 2).fit(X, Y).predict(NEW) - plain.predict(NEW)).mean() < 0.02 * np.ptp(Y)
 
 
-def test_far_from_the_data_a_residual_model_is_the_mechanics(sample):
-    model = Learned(SVR(epsilon=0.01)).fit(sample, 1.3 * sample["Mu_kNm"])
-    far = sample.assign(fc_MPa=240, Ef_GPa=650, ffu_MPa=1000)
-    assert (model.predict(sample) / section(sections(sample)).Mu).mean() > 1.2
-    assert model.predict(far) == pytest.approx(section(sections(far)).Mu, rel=1e-3)
+def test_far_from_the_data_a_residual_model_is_the_mechanics(sample, specimens):
+    model = Learned(SVR(epsilon=0.01), Residual()).fit(replace(specimens, Mu=1.3 * specimens.Mu))
+    far = beams_of(sample.assign(fc_MPa=240, Ef_GPa=650, ffu_MPa=1000))
+    assert (model.strength(specimens.beams) / section(specimens.beams).Mu).mean() > 1.2
+    assert model.strength(far) == pytest.approx(section(far).Mu, rel=1e-3)
+
+
+@pytest.mark.parametrize("target", ["index", "residual"])
+@pytest.mark.parametrize("name", ["gpr", "svr", "rf", "xgboost", "lightgbm", "catboost", "ngboost", "ann"])
+def test_every_learner_learns_what_a_constant_cannot_and_survives_saving(specimens, name, target):
+    planted = replace(specimens, Mu=specimens.Mu * (specimens.beams.fc / 45) ** 0.8)
+    model, unseen = build(compose([f"model={name}", f"target={target}"]))[0].fit(planted[::2]), planted[1::2]
+    loaded = skops.io.loads(skops.io.dumps(model), TRUSTED_TYPES)
+    assert loaded.strength(unseen.beams).tolist() == model.strength(unseen.beams).tolist()
+    constants = [Learned(DummyRegressor(strategy=kind), model.target).fit(planted[::2]) for kind in ("mean", "median")]
+    learned, *plain = (percent_errors(unseen.Mu, each.strength(unseen.beams)).mean() for each in (model, *constants))
+    assert learned < 0.9 * min(plain)
+    error = percent_errors(specimens.Mu[1::2], model.fit(specimens[::2]).strength(unseen.beams)).mean()
+    assert error < (8 if target == "residual" else 15)
 
 
 @pytest.mark.parametrize(
@@ -78,5 +100,5 @@ def test_every_config_composes_and_builds(file):
     for target in "index", "residual":
         text = ["model.text=1/(1 + eta)"] * (file.stem == "formula")
         regressor, space = build(compose([f"target={target}", f"{file.parent.name}={file.stem}", *text]))
-        assert hasattr(regressor, "predict")
+        assert isinstance(regressor, Model)
         assert all(limits.keys() <= {"low", "high", "log", "choices"} for limits in space.values())

@@ -9,20 +9,18 @@ import pytest
 from helpers import BEAM, FLAGS, ROW, run
 
 import hybridbeam
-from hybridbeam.beams import public
-from hybridbeam.beams.schema import sections
+from hybridbeam.beams.schema import beams_of
 from hybridbeam.design.settings import load_settings
 from hybridbeam.mechanics import aci, section
 from hybridbeam.models import builtin
 from hybridbeam.models.design_range import design_sections
 from hybridbeam.report import sheet
-from hybridbeam.stages import constants
 
 BONDED = ROW | {"df_mm": 300, "h_mm": 300, "Af_mm2": 60, "tf_mm": 1.2, "Ef_GPa": 165, "ffu_MPa": 2800}
 FRP_ONLY = ROW | {"As_mm2": 0}
 
 
-@pytest.mark.parametrize("model", list(builtin.STRENGTHS))
+@pytest.mark.parametrize("model", list(builtin.BUILT_IN))
 def test_flags_table_and_python_give_the_same_numbers(command, workspace, model):
     pd.DataFrame([ROW]).to_csv("t.csv", index=False)
     flags = json.loads(command("predict", *FLAGS, "--model", model, "--json")[1])
@@ -114,15 +112,8 @@ def test_built_in_models_import_neither_scikit_learn_nor_mlflow(tmp_path):
 def test_the_default_never_weakens_with_more_steel_or_frp():
     s = design_sections(5000, seed=3, ends=True)
     for name in "As", "Af":
-        more = type(s)(**vars(s) | {name: getattr(s, name) * 1.05 + (name == "As")})
-        assert (builtin.default(more) >= builtin.default(s)).all()
-
-
-def test_the_built_in_corrections_are_those_that_the_tests_give(mirror):
-    for family, table in ("bars", public.frp_bars()), ("bonded", public.bonded()):
-        remade, stored = constants.correction(table, family), builtin.constants()["corrections"][family]
-        assert remade["intercept"] == pytest.approx(stored["intercept"], abs=0.002)
-        assert np.allclose(list(remade["terms"].values()), list(stored["terms"].values()), atol=0.002)
+        more = s.scaled(**{name: 1.05})
+        assert (builtin.BUILT_IN["default"].strength(more) >= builtin.BUILT_IN["default"].strength(s)).all()
 
 
 @pytest.mark.parametrize(
@@ -137,13 +128,13 @@ def test_the_built_in_corrections_are_those_that_the_tests_give(mirror):
     ],
 )
 def test_the_sheets_working_arrives_at_the_models_results(row):
-    s = sections(pd.DataFrame([row]))
+    s = beams_of(pd.DataFrame([row]))
     workings = [
         (sheet.section_working, section(s).Mu),
         (sheet.aci_working, aci(s).Mu),
-        (sheet.default_working, builtin.default(s)),
+        (sheet.default_working, builtin.BUILT_IN["default"].strength(s)),
     ]
-    for working, moment in [*workings, (sheet.equation_working, builtin.STRENGTHS["equation"](s))]:
+    for working, moment in [*workings, (sheet.equation_working, builtin.EQUATION.strength(s))]:
         known = working(s).known
         assert known["M"] == pytest.approx(moment[0], rel=1e-8)
         assert known.get("C") == pytest.approx(known.get("T"))

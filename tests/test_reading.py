@@ -15,7 +15,7 @@ from hypothesis import strategies as st
 from hybridbeam.beams import cells
 from hybridbeam.beams.dataset import load, safe_name
 from hybridbeam.beams.reading import Options, interpret, read
-from hybridbeam.beams.schema import sections
+from hybridbeam.beams.schema import beams_of
 from hybridbeam.beams.writing import write_table
 from hybridbeam.errors import InputError
 from hybridbeam.mechanics import section
@@ -98,7 +98,7 @@ def test_a_table_reads_the_same_however_it_is_saved(
 def test_any_bytes_give_a_table_or_a_message(tmp_path_factory, content):
     (file := tmp_path_factory.mktemp("bytes") / "t.csv").write_bytes(content)
     try:
-        assert np.isfinite(section(sections(read(file).valid())).Mu).all()
+        assert np.isfinite(section(beams_of(read(file).valid())).Mu).all()
     except InputError as error:
         assert str(error)
 
@@ -154,7 +154,7 @@ def test_a_doubt_that_ranges_settle_is_settled_aloud(reading, text, column, valu
         ("b,d,As,fy,fc,Mu\n40,60,15,500,30,3\n", "could be in mm, cm or inches"),
         ("b,d,As,fy,fc,Mu\n300,500,12.5,500,30,25\n", "too little for mm²"),
         ("b (in),d (in),As (in2),fy (ksi),fc,Mu (kip-ft)\n12,20,2,60,8,150\n", "could be in MPa or ksi"),
-        ("b,h,d,As,Af,fy,fc,Ef,ffu,tf,Mu\n200,300,260,400,60,450,35,165,2800,80,70\n", "flanged sections"),
+        ("b,h,d,As,Af,fy,fc,Ef,ffu,tf,Mu\n200,300,260,400,60,450,35,165,2800,80,70\n", "a flange's depth"),
         ("b,d,As,Af,fy,fc,Ef,ffu,bf,Mu\n200,260,400,60,450,35,165,2800,50,70\n", "needs its thickness"),
         ("b,h,ds,df,As,Af,fy,fc,Ef,ffu,Mu\n200,300,260,300,400,60,450,35,165,2800,70\n", "needs its thickness"),
         ("b,d,As,fy,fc,As',Mu\n200,260,400,450,35,100,45\n", "needs its depth"),
@@ -285,4 +285,4 @@ def test_an_absent_layer_needs_no_materials():
     frame = pd.DataFrame(
         [ROW | {"As_mm2": 0, "fy_MPa": None, "ds_mm": 0}, ROW | {"Af_mm2": 0, "Ef_GPa": 0, "ffu_MPa": None}]
     )
-    assert np.isfinite(section(sections(interpret(frame).valid())).Mu).all()
+    assert np.isfinite(section(beams_of(interpret(frame).valid())).Mu).all()

@@ -10,7 +10,7 @@ from helpers import ROOT, free_port
 from hybridbeam.beams import public
 from hybridbeam.beams.audit import audit
 from hybridbeam.beams.dataset import load
-from hybridbeam.beams.schema import sections
+from hybridbeam.beams.schema import beams_of
 from hybridbeam.beams.series import guess_series
 from hybridbeam.errors import InputError
 from hybridbeam.mechanics import section
@@ -92,7 +92,7 @@ def test_the_sample_is_labelled_and_is_the_one_that_dvc_holds():
     assert f"{versioned.parent.name}{versioned.name}" in (ROOT / "data.dvc").read_text()
     copy = load(path=versioned)
     assert (len(embedded.table), embedded.simulated, copy.simulated, copy.hash) == (134, True, True, embedded.hash)
-    assert pd.Series(section(sections(embedded.table)).mode).value_counts().min() > 30
+    assert pd.Series(section(beams_of(embedded.table)).mode).value_counts().min() > 30
 
 
 def test_the_audit_finds_what_was_planted(sample):

@@ -18,7 +18,6 @@ from helpers import FLAGS, HYBRIDBEAM, QUICK, ROOT, ROW, all_runs, client_in, ru
 import hybridbeam
 from hybridbeam.errors import InputError
 from hybridbeam.evaluation.scores import LABELS
-from hybridbeam.stages.config import build, compose
 from hybridbeam.tracking.models import TRUSTED_TYPES
 
 STUDY = ["models=[gpr,svr]", "search.trials=4", "split.folds=3", "split.outer_folds=2", "report.seeds=1"]
@@ -69,7 +68,7 @@ def test_a_run_holds_all_that_is_needed_to_trust_and_repeat_it(studied):
 def test_the_report_is_whole_and_self_contained(studied):
     folder = studied / "reports/sample"
     page, board = (folder / "index.html").read_text(encoding="utf-8"), pd.read_csv(folder / "leaderboard.csv")
-    assert set(board["model"]) == {"gpr", "svr", "section", "aci", "sr"}
+    assert set(board["model"]) == {"gpr", "svr", "section", "aci", "csa", "ec2", "gb", "sr"}
     assert board["champion"].sum() == 1
     assert set(pd.read_csv(folder / "predictions.csv")["data"]) == {"sample (simulated)"}
     assert page.index("These beams are simulated") < page.index("Which model") < page.index("The data")
@@ -126,7 +125,7 @@ def test_changed_data_is_not_served_from_old_searches_or_compared_with_old_runs(
     old, new = trained(moved, "svr")
     assert new.data.metrics["cv_mape"] != old.data.metrics["cv_mape"]
     assert "champion: svr (residual) (new version" in said
-    assert "of 3 candidates" in said
+    assert "of 6 candidates" in said
 
 
 def test_a_failing_model_ends_neither_the_study_nor_up_in_the_registry(moved, command, monkeypatch):
@@ -194,17 +193,6 @@ def test_loading_refuses_types_that_are_not_listed(moved, monkeypatch):
         hybridbeam.load_model("./model")
 
 
-@pytest.mark.parametrize("target", ["index", "residual"])
-@pytest.mark.parametrize("model", ["gpr", "svr", "rf", "xgboost", "lightgbm", "catboost", "ngboost", "ann"])
-def test_every_learner_learns_and_survives_saving(sample, model, target):
-    fitted = build(compose([f"model={model}", f"target={target}"]))[0].fit(sample[::2], sample["Mu_kNm"][::2])
-    loaded = skops.io.loads(skops.io.dumps(fitted), TRUSTED_TYPES)
-    assert loaded.predict(sample).tolist() == fitted.predict(sample).tolist()
-    assert (fitted.predict(sample[1::2]) / sample["Mu_kNm"][1::2] - 1).abs().mean() < (
-        0.08 if target == "residual" else 0.15
-    )
-
-
 @pytest.mark.parametrize(
     ("overrides", "message"),
     [
@@ -228,9 +216,9 @@ def test_a_bad_override_gets_one_message(workspace, command, overrides, message)
 
 def test_the_papers_layout_trains_with_guessed_series_and_says_so(moved, sample, command):
     from hybridbeam.beams.inputs import eight_inputs
-    from hybridbeam.beams.schema import sections
+    from hybridbeam.beams.schema import beams_of
 
-    table = eight_inputs(sections(sample)).assign(Mu=sample["Mu_kNm"])
+    table = pd.DataFrame(eight_inputs(beams_of(sample))).assign(Mu=sample["Mu_kNm"])
     table.set_axis(["b", "d", "ρs %", "ρf %", "fy", "fc", "Ef", "ffu", "Mu"], axis=1).to_excel(
         "../Paper (é).xlsx", index=False
     )

@@ -1,2 +1,4 @@
 # log(Mu / section), from dimensionless mechanics features.
 name: residual
+object:
+  _target_: hybridbeam.models.targets.Residual

@@ -1,17 +1,29 @@
 """Flexural strength of concrete beams with steel and FRP reinforcement."""
 
-from typing import TYPE_CHECKING, Any
+from importlib import import_module
+from typing import Any
 
-if TYPE_CHECKING:
-    from hybridbeam.api import InputError, Options, assess_beam, design_bars, load_model, predict
-
-__all__ = ["InputError", "Options", "assess_beam", "design_bars", "load_model", "predict"]
+# Where each public name lives. It loads on first use, so that `--help` does not wait for pandas.
+_MODULES = {
+    "InputError": "errors",
+    "Options": "beams.reading",
+    "assess_beam": "api.one_beam",
+    "curve": "api.curves",
+    "design_bars": "api.designing",
+    "load_model": "api.predicting",
+    "predict": "api.predicting",
+    "study": "stages.python",
+    "sweep": "api.sweeps",
+    "verify": "api.verifying",
+}
+__all__ = list(_MODULES)
 
 
 def __getattr__(name: str) -> Any:
-    """The API loads on first use, so that `--help` does not wait for pandas."""
-    if name not in __all__:
+    if name not in _MODULES:
         raise AttributeError(f"module 'hybridbeam' has no attribute {name!r}")
-    from hybridbeam import api
+    return getattr(import_module(f"hybridbeam.{_MODULES[name]}"), name)
 
-    return getattr(api, name)
+
+def __dir__() -> list[str]:
+    return __all__

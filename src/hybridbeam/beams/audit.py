@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from hybridbeam.beams.schema import INPUTS, MEASURED, sections
+from hybridbeam.beams.schema import MEASURED, beams_of, inputs_of
 from hybridbeam.mechanics import section
 
 OVERSTRENGTH = 1.3  # of As·fy·ds + Af·ffu·df, which hardening steel and strong FRP can hardly exceed
@@ -12,7 +12,7 @@ FAR = 1.5  # a study's median of test over section analysis, either way
 
 def audit(table: pd.DataFrame) -> dict[str, list[str]]:
     """Findings by kind, for a valid table with studies and measured moments. Rows are named by the table's index."""
-    s, measured = sections(table), table[MEASURED.name]
+    beams, measured, inputs = beams_of(table), table[MEASURED.name], inputs_of(table)
 
     def repeats(columns: list[str]) -> list[pd.Index]:
         group = table.groupby(columns, dropna=False, sort=False).ngroup()
@@ -22,12 +22,12 @@ def audit(table: pd.DataFrame) -> dict[str, list[str]]:
     def listed(rows: pd.Index) -> str:
         return f"rows {', '.join(map(str, rows))}"
 
-    index = measured / s.plastic_moment
-    by_study = (measured / section(s).Mu).groupby(table["study"], sort=False).median()
+    index = measured / beams.plastic_moment
+    by_study = (measured / section(beams).Mu).groupby(table["study"], sort=False).median()
     return {
-        "Duplicates: the same inputs and the same moment": [listed(rows) for rows in repeats([*INPUTS, MEASURED.name])],
+        "Duplicates: the same inputs and the same moment": [listed(rows) for rows in repeats([*inputs, MEASURED.name])],
         "Replicates: the same inputs, so a random split leaks": [
-            listed(rows) for rows in repeats(INPUTS) if measured[rows].nunique() > 1
+            listed(rows) for rows in repeats(inputs) if measured[rows].nunique() > 1
         ],
         f"Moments over {OVERSTRENGTH} times what the reinforcement can carry, As·fy·ds + Af·ffu·df": [
             f"row {row}: {value:.2f} times" for row, value in index[index > OVERSTRENGTH].items()

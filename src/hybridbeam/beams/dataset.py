@@ -13,7 +13,8 @@ import pandas as pd
 
 from hybridbeam.beams import public, sample
 from hybridbeam.beams.reading import Options, naming, read
-from hybridbeam.beams.schema import INPUTS, LABELS, MEASURED
+from hybridbeam.beams.schema import LABELS, MEASURED, inputs_of
+from hybridbeam.beams.specimens import Specimens
 from hybridbeam.beams.validation import validate
 from hybridbeam.errors import InputError
 
@@ -38,11 +39,16 @@ class Dataset:
     table: pd.DataFrame  # valid, indexed from 0, with `study`, `specimen`, every input and `Mu_kNm`
     studies_guessed: bool = False
     credit: str = ""
+    features: tuple[str, ...] = ()  # the user's own columns that models take as inputs
+
+    @cached_property
+    def specimens(self) -> Specimens:
+        return Specimens.of(self.table, self.features)
 
     @cached_property
     def hash(self) -> str:
         """Of the values that a model sees, so that saving the same table another way keeps it."""
-        seen = self.table[["study", *INPUTS, MEASURED.name]]
+        seen = self.table[["study", *inputs_of(self.table), MEASURED.name]]
         return hashlib.sha256(seen.to_csv(float_format="%.10g", lineterminator="\n").encode()).hexdigest()[:16]
 
     @property
@@ -109,4 +115,5 @@ def with_labels(table: pd.DataFrame) -> tuple[pd.DataFrame, bool]:
         raise InputError(f"row {unnamed.idxmax()} has no study, and there is none above it")
     if "specimen" not in table:
         table = table.assign(specimen=[f"row {row}" for row in table.index])
-    return validate(table, measured=True)[[*LABELS, *INPUTS, MEASURED.name]], guessed
+    table = validate(table, measured=True)
+    return table[[*LABELS, *table.columns.drop(LABELS)]], guessed

@@ -1,25 +1,25 @@
-"""What models read from a section: the paper's eight inputs, and the symbols of equations."""
+"""What models read from a beam: the paper's eight inputs, and the symbols of equations."""
 
 import numpy as np
-import pandas as pd
 
-from hybridbeam.mechanics import Floats, Sections
+from hybridbeam.mechanics import Beams, Floats
 
 
-def eight_inputs(s: Sections) -> pd.DataFrame:
-    """b, d, ρs %, ρf %, fy, fc, Ef and ffu. The material values of an absent layer are zero."""
-    return pd.DataFrame(
-        {
-            "b_mm": s.b,
-            "d_mm": s.d,
-            "rho_s_pct": 100 * s.As / (s.b * s.d),
-            "rho_f_pct": 100 * s.Af / (s.b * s.d),
-            "fy_MPa": np.where(s.As > 0, s.fy, 0),
-            "fc_MPa": s.fc,
-            "Ef_GPa": np.where(s.Af > 0, s.Ef / 1e3, 0),
-            "ffu_MPa": np.where(s.Af > 0, s.ffu, 0),
-        }
-    )
+def eight_inputs(beams: Beams) -> dict[str, Floats]:
+    """b, d, ρs %, ρf %, fy, fc, Ef and ffu, of the lumped layers. b is the width of the compressed face.
+
+    The material values of an absent layer are zero.
+    """
+    return {
+        "b_mm": beams.flange_b,
+        "d_mm": beams.d,
+        "rho_s_pct": 100 * beams.As / (beams.flange_b * beams.d),
+        "rho_f_pct": 100 * beams.Af / (beams.flange_b * beams.d),
+        "fy_MPa": np.where(beams.As > 0, beams.fy, 0),
+        "fc_MPa": beams.fc,
+        "Ef_GPa": np.where(beams.Af > 0, beams.Ef / 1e3, 0),
+        "ffu_MPa": np.where(beams.Af > 0, beams.ffu, 0),
+    }
 
 
 EIGHT_LABELS = {
@@ -41,7 +41,7 @@ DEFINITIONS = {
     "R": "0.003·Ef / ffu, both in MPa; 0.15 with no FRP",
     "eta": "(As·fy + Af·ffu) / (b·d·fc)",
     "D": "the FRP's strain limit over ffu/Ef: 1 for bars, less for bonded FRP",
-    "b": "width, mm",
+    "b": "width of the compressed face, mm",
     "d": "ds, or df where there is no steel, mm",
     "ds": "depth of the steel, mm",
     "df": "depth of the FRP, mm",
@@ -57,20 +57,20 @@ DEFINITIONS = {
 }
 
 
-def symbols(s: Sections) -> dict[str, Floats]:
+def symbols(beams: Beams) -> dict[str, Floats]:
     """The value of each symbol in DEFINITIONS."""
-    steel, frp = s.As * s.fy, s.Af * s.ffu
+    steel, frp = beams.As * beams.fy, beams.Af * beams.ffu
     with np.errstate(divide="ignore"):
         p = np.minimum(steel / frp, P_MAX)
-    named = {name.rpartition("_")[0]: column.to_numpy() for name, column in eight_inputs(s).items()}
+    named = {name.rpartition("_")[0]: column for name, column in eight_inputs(beams).items()}
     return named | {
         "p": p,
-        "R": np.where(s.Af > 0, 0.003 * s.Ef / s.ffu, 0.15),
-        "eta": (steel + frp) / (s.b * s.d * s.fc),
-        "D": np.where(s.bonded, s.strain_limit * s.Ef / s.ffu, 1),
-        "ds": s.ds,
-        "df": s.df,
-        "As": s.As,
-        "Af": s.Af,
-        "Es": s.Es / 1e3,
+        "R": np.where(beams.Af > 0, 0.003 * beams.Ef / beams.ffu, 0.15),
+        "eta": (steel + frp) / (beams.flange_b * beams.d * beams.fc),
+        "D": np.where(beams.bonded, beams.strain_limit * beams.Ef / beams.ffu, 1),
+        "ds": beams.ds,
+        "df": beams.df,
+        "As": beams.As,
+        "Af": beams.Af,
+        "Es": beams.Es / 1e3,
     }

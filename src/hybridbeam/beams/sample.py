@@ -1,13 +1,11 @@
 """Simulated hybrid beams, to try the tools on. They are not tests, and every result that rests on them says so."""
 
-from dataclasses import replace
-
 import numpy as np
 import pandas as pd
 
-from hybridbeam.beams.schema import sections
+from hybridbeam.beams.schema import beams_of
 from hybridbeam.beams.validation import validate
-from hybridbeam.mechanics import Floats, Sections, section
+from hybridbeam.mechanics import Beams, Floats, section
 
 LABEL = "simulated"  # begins each study's name, so that a copy of the table still says what it is
 
@@ -47,13 +45,13 @@ def _series(random: np.random.RandomState, number: int, size: int) -> pd.DataFra
     )
 
 
-def _true_strength(s: Sections) -> Floats:
+def _true_strength(beams: Beams) -> Floats:
     """Section analysis with what it leaves out: hardening steel, confined weak concrete, FRP weakened by bending."""
-    s = replace(s, fc=s.fc * (45 / s.fc) ** 0.2, ffu=0.9 * s.ffu)
-    hardened = s
+    beams = beams.scaled(fc=(45 / beams.fc) ** 0.2, ffu=0.9)
+    hardened = beams
     for _ in range(4):
-        plastic_strain = np.maximum(section(hardened).eps_s - s.fy / s.Es, 0)
-        hardened = replace(s, fy=np.minimum(s.fy + 0.03 * s.Es * plastic_strain, 1.3 * s.fy))
+        plastic_strain = np.maximum(section(hardened).eps_s - beams.fy / beams.Es, 0)
+        hardened = beams.scaled(fy=np.minimum(1 + 0.03 * beams.Es * plastic_strain / beams.fy, 1.3))
     return section(hardened).Mu
 
 
@@ -63,4 +61,4 @@ def simulate(rows: int = 134, seed: int = 0) -> pd.DataFrame:
     series = [_series(random, number + 1, random.randint(4, 10)) for number in range(rows // 4 + 1)]
     table = pd.concat(series, ignore_index=True).head(rows)
     scatter = random.normal(0, 0.06, len(series))[pd.factorize(table["study"])[0]] + random.normal(0, 0.05, rows)
-    return validate(table.assign(Mu_kNm=np.round(_true_strength(sections(table)) * np.exp(scatter), 2)), measured=True)
+    return validate(table.assign(Mu_kNm=np.round(_true_strength(beams_of(table)) * np.exp(scatter), 2)), measured=True)

@@ -1,11 +1,14 @@
-"""The beam table: its columns, with their units and physical ranges, and its conversion to sections."""
+"""The beam table: its columns, with their units and physical ranges, and its conversion to beams."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from hybridbeam.mechanics import Floats, Sections
+from hybridbeam.mechanics import Beams, Floats
+from hybridbeam.mechanics.layers import FURTHER
 
 
 @dataclass(frozen=True)
@@ -50,10 +53,42 @@ OPTIONAL = (
     Column("tf_mm", "total thickness of bonded FRP", 0.01, 15),
     Column("bf_mm", "width of bonded FRP", 5, 5000),
 )
+FURTHER_LAYERS = tuple(
+    column
+    for n in FURTHER
+    for column in (
+        Column(f"As{n}_mm2", f"area of steel layer {n}", 0, 500_000),
+        Column(f"ds{n}_mm", f"depth of steel layer {n}", 5, 5000),
+        Column(f"fy{n}_MPa", f"yield strength of steel layer {n}", 150, 2000),
+        Column(f"Af{n}_mm2", f"area of FRP layer {n}", 0, 500_000),
+        Column(f"df{n}_mm", f"depth of FRP layer {n}", 5, 5000),
+        Column(f"Ef{n}_GPa", f"modulus of FRP layer {n}", 5, 700),
+        Column(f"ffu{n}_MPa", f"tensile strength of FRP layer {n}", 150, 7000),
+    )
+)
+FLANGE = (
+    Column("flange_b_mm", "width of the flange", 40, 10_000),
+    Column("flange_h_mm", "depth of the flange", 15, 2500),
+)
+TOP_FRP = Column("Af_comp_mm2", "area of the top FRP bars", 0, 500_000)  # they carry nothing
+SPAN = Column("span_mm", "span", 300, 100_000)
+DEMANDS = (
+    Column("M_factored_kNm", "factored moment", 0, 200_000),
+    Column("M_service_kNm", "service moment", 0, 200_000),
+    Column("M_sustained_kNm", "sustained moment", 0, 200_000),
+)
 MEASURED = Column("Mu_kNm", "measured flexural strength", 0.05, 200_000)
-COLUMNS = {column.name: column for column in (*REQUIRED, *OPTIONAL, MEASURED)}
-INPUTS = [column.name for column in REQUIRED + OPTIONAL]
+
+SECTION = (*REQUIRED, *OPTIONAL, *FLANGE, *FURTHER_LAYERS)  # all that a strength can depend on
+COLUMNS = {column.name: column for column in (*SECTION, TOP_FRP, SPAN, *DEMANDS, MEASURED)}
+INPUTS = [column.name for column in REQUIRED + OPTIONAL]  # a valid table has these, empty or not
 LABELS = ["study", "specimen"]
+
+
+def inputs_of(table: pd.DataFrame) -> list[str]:
+    """INPUTS, and the columns of a flange and of further layers if some beam has a value there."""
+    others = [column.name for column in (*FLANGE, *FURTHER_LAYERS) if column.name in table]
+    return INPUTS + [name for name in others if table[name].notna().any()]
 
 
 def values(table: pd.DataFrame, name: str, default: float | Floats | None = None) -> Floats:
@@ -62,34 +97,23 @@ def values(table: pd.DataFrame, name: str, default: float | Floats | None = None
     return given if default is None else np.where(np.isnan(given), default, given)
 
 
-def sections(table: pd.DataFrame) -> Sections:
-    """The sections of a valid table, with the defaults filled in."""
-    As, Af, h = values(table, "As_mm2"), values(table, "Af_mm2"), values(table, "h_mm")
-    ds = np.where(As > 0, values(table, "ds_mm"), values(table, "df_mm"))
-    # An absent layer's materials have no effect on a result. The stand-ins only keep the arithmetic finite.
-    fy = np.where(As > 0, values(table, "fy_MPa"), 500)
-    return Sections(
-        b=values(table, "b_mm"),
-        ds=ds,
-        df=np.where(Af > 0, values(table, "df_mm"), ds),
-        As=As,
-        Af=Af,
-        fy=fy,
-        fc=values(table, "fc_MPa"),
-        Ef=np.where(Af > 0, values(table, "Ef_GPa"), 50) * 1e3,
-        ffu=np.where(Af > 0, values(table, "ffu_MPa"), 1000),
-        Es=values(table, "Es_GPa", 200) * 1e3,
-        As_comp=values(table, "As_comp_mm2", 0),
-        d_comp=values(table, "d_comp_mm", np.nan_to_num(h - ds)),
-        fy_comp=values(table, "fy_comp_MPa", values(table, "fy_MPa", fy)),
-        tf=np.where(Af > 0, values(table, "tf_mm", 0), 0),
-        h=h,
-        bf=values(table, "bf_mm"),
-        shear_span=values(table, "shear_span_mm"),
-    )
+def beams_of(table: pd.DataFrame, extra: Sequence[str] = ()) -> Beams:
+    """The beams of a valid table, with the user's own columns that `extra` names."""
+    symbols: dict[str, Any] = {}
+    for name, cells in table.items():
+        if (column := COLUMNS.get(str(name))) and column is not MEASURED and column not in DEMANDS:
+            symbols[column.symbol] = cells.to_numpy(float) * (1e3 if column.unit == "GPa" else 1)
+        elif str(name).endswith("_bars"):
+            symbols[str(name)] = cells.fillna("").to_numpy(object)
+    return replace(Beams.of(**symbols), extra={name: table[name].to_numpy() for name in extra})
 
 
-def table_of(s: Sections) -> pd.DataFrame:
-    """The inverse of `sections`."""
-    table = pd.DataFrame({c.name: getattr(s, c.symbol) / (1e3 if c.unit == "GPa" else 1) for c in REQUIRED + OPTIONAL})
-    return table.assign(tf_mm=np.where(s.bonded, s.tf, np.nan), d_comp_mm=np.where(s.As_comp > 0, s.d_comp, np.nan))
+def table_of(beams: Beams) -> pd.DataFrame:
+    """The inverse of `beams_of`, for the numbers."""
+    numbers = beams.by_symbol()
+    numbers["tf"] = np.where(beams.bonded, beams.tf, np.nan)
+    for column in FLANGE:
+        numbers[column.symbol] = np.where(beams.flanged, numbers[column.symbol], np.nan)
+    given = [column for column in COLUMNS.values() if column.symbol in numbers]
+    table = pd.DataFrame({c.name: numbers[c.symbol] / (1e3 if c.unit == "GPa" else 1) for c in given})
+    return table.dropna(axis=1, how="all").assign(**beams.extra)

@@ -5,50 +5,94 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from hybridbeam.beams.schema import COLUMNS, INPUTS, MEASURED, OPTIONAL, sections, values
+from hybridbeam.beams.schema import COLUMNS, FLANGE, FURTHER_LAYERS, INPUTS, MEASURED, REQUIRED, beams_of, values
 from hybridbeam.errors import InputError
+from hybridbeam.mechanics import Beams
+from hybridbeam.mechanics.given import FRP_SYMBOLS, STEEL_SYMBOLS
+from hybridbeam.mechanics.layers import FIRST, FURTHER, TOP
 
 Rule = tuple[np.ndarray, str, str]  # the rows that break it, the column at fault, and why; {} stands for the value
 
 MAX_RATIO = 0.15  # of any reinforcement to b·d
+NAMES = {column.symbol: name for name, column in COLUMNS.items()}
+
+
+def _rows_that_use(table: pd.DataFrame) -> dict[str, np.ndarray]:
+    """For each depth and material, the rows that have a layer which it describes."""
+    used: dict[str, np.ndarray] = {}
+    for symbols in STEEL_SYMBOLS, FRP_SYMBOLS:
+        for area, depth, *materials in (layer for layer in symbols.values() if NAMES[layer[0]] in table):
+            present = values(table, NAMES[area]) > 0
+            used[NAMES[depth]] = present
+            for own, first in zip(materials, symbols[FIRST][2:], strict=True):
+                used[NAMES[own]] = used.get(NAMES[own], False) | present
+                used[NAMES[first]] = used.get(NAMES[first], False) | (present & np.isnan(values(table, NAMES[own])))
+    return used | dict.fromkeys(("tf_mm", "bf_mm"), values(table, "Af_mm2") > 0)
 
 
 def _cell_rules(table: pd.DataFrame, measured: bool) -> Iterator[Rule]:
-    steel, frp, top = (values(table, area) > 0 for area in ("As_mm2", "Af_mm2", "As_comp_mm2"))
-    used = {"ds_mm": steel, "fy_MPa": steel, "d_comp_mm": top, "fy_comp_MPa": top, "Es_GPa": steel | top}
-    used |= dict.fromkeys(("df_mm", "Ef_GPa", "ffu_MPa", "tf_mm", "bf_mm"), frp)
-    for name in INPUTS + [MEASURED.name] * measured:
-        column, given = COLUMNS[name], values(table, name)
-        matters, empty = used.get(name, np.True_), np.isnan(given)
-        if column not in OPTIONAL:
+    used = _rows_that_use(table)
+    required = {column.name for column in REQUIRED} | {NAMES[f"{d}{n}"] for d in ("ds", "df") for n in FURTHER}
+    if measured:
+        required.add(MEASURED.name)
+    for name, column in COLUMNS.items():
+        if name not in required and (name not in table or column is MEASURED):
+            continue
+        describes_a_layer = column in FURTHER_LAYERS or column.symbol in ("d_comp", "fy_comp")
+        matters = used.get(name, np.bool_(column.low == 0 or not describes_a_layer))
+        given = values(table, name)
+        if name in required:
             hint = " (give 0 for none)" if column.low == 0 else ""
-            yield matters & empty, name, f"the {column.meaning} is missing{hint}"
+            yield matters & np.isnan(given), name, f"the {column.meaning} is missing{hint}"
         if name == "tf_mm":
-            yield given > column.high, name, "{} mm is too thick for bonded FRP; flanged sections are not covered"
+            yield given > column.high, name, "{} mm is too thick for bonded FRP; a flange's depth is flange_h"
         limits = f"between {column.low:g} and {column.high:g} {column.unit}"
-        yield matters & ~empty & ~column.holds(given), name, f"the {column.meaning} must lie {limits}, not {{}}"
+        yield (
+            matters & ~np.isnan(given) & ~column.holds(given),
+            name,
+            f"the {column.meaning} must lie {limits}, not {{}}",
+        )
+
+
+def _flange_rules(table: pd.DataFrame, beams: Beams) -> Iterator[Rule]:
+    width, depth = (values(table, column.name) for column in FLANGE)
+    yield np.isnan(width) & ~np.isnan(depth), "flange_b_mm", "a flange needs its width"
+    yield (width > beams.b) & np.isnan(depth), "flange_h_mm", "a flange needs its depth"
+    yield width < beams.b, "flange_b_mm", "a flange of {} mm is narrower than the web b"
+    yield depth >= beams.height, "flange_h_mm", "a flange of {} mm is as deep as the beam"
+
+
+def _layer_rules(beams: Beams) -> Iterator[Rule]:
+    gross = beams.b * np.where(beams.As + beams.Af > 0, beams.d, beams.deepest)
+    for layers, symbols in (beams.steel, STEEL_SYMBOLS), (beams.frp, FRP_SYMBOLS):
+        for label, area, depth in zip(layers.labels, layers.area, layers.depth, strict=True):
+            area_name, depth_name = (NAMES[symbol] for symbol in symbols[label][:2])
+            yield area > MAX_RATIO * gross, area_name, f"{{}} mm2 is more than {MAX_RATIO:.0%} of b·d"
+            yield (area > 0) & (area < 1e-6 * gross), area_name, "{} mm2 is next to nothing; give 0 for none"
+            if label != TOP and (layers is beams.steel or label != FIRST):  # the first FRP may be bonded
+                yield (area > 0) & (depth >= beams.h), depth_name, "bars at a depth of {} mm lie outside the height h"
+    frp = beams.frp
+    for label, strain in zip(frp.labels, frp.strength / frp.modulus, strict=True):
+        impossible = (strain < 0.001) | (strain > 0.15)
+        yield impossible, NAMES[f"ffu{label}"], "{} MPa over Ef is a rupture strain outside 0.1 to 15%"
+    if TOP in beams.steel.labels:
+        top, depth = beams.steel.area[-1] > 0, beams.steel.depth[-1]
+        yield top & ~(depth > 0), "d_comp_mm", "compression steel needs its depth d_comp, or the height h"
+        yield top & (depth >= beams.d), "d_comp_mm", "the compression steel must lie above the tension reinforcement"
 
 
 def _beam_rules(table: pd.DataFrame, measured: bool) -> Iterator[Rule]:
-    s = sections(table)
-    frp_bars, top = (s.Af > 0) & ~s.bonded, s.As_comp > 0
-    yield (s.As == 0) & (s.Af == 0), "As_mm2", "the beam has neither steel nor FRP"
-    for name, area in ("As_mm2", s.As), ("Af_mm2", s.Af), ("As_comp_mm2", s.As_comp):
-        yield area > MAX_RATIO * s.b * s.d, name, f"{{}} mm2 is more than {MAX_RATIO:.0%} of b·d"
-        yield (area > 0) & (area < 1e-6 * s.b * s.d), name, "{} mm2 is next to nothing; give 0 for none"
-    yield (s.As > 0) & (s.ds >= s.h), "ds_mm", "steel at a depth of {} mm lies outside the height h"
-    yield frp_bars & (s.bf > 0), "tf_mm", "a width bf marks bonded FRP, which needs its thickness tf"
-    yield frp_bars & (s.df >= s.h), "tf_mm", "FRP at df ≥ h is bonded, and needs its thickness tf"
-    yield s.bonded & (s.df > s.h + 30), "df_mm", "bonded FRP at a depth of {} mm lies clear of the height h"
-    yield (s.df > 3 * s.ds) | (s.ds > 3 * s.df), "df_mm", "{} mm and ds differ more than threefold"
-    strain = s.ffu / s.Ef
-    yield (strain < 0.001) | (strain > 0.15), "ffu_MPa", "{} MPa over Ef is a rupture strain outside 0.1 to 15%"
-    yield top & (s.d_comp <= 0), "d_comp_mm", "compression steel needs its depth d_comp, or the height h"
-    yield top & (s.d_comp >= s.d), "d_comp_mm", "the compression steel must lie above the tension reinforcement"
-    no_strength = np.isnan(values(table, "fy_comp_MPa")) & ~COLUMNS["fy_MPa"].holds(values(table, "fy_MPa"))
-    yield top & no_strength, "fy_comp_MPa", "compression steel needs its yield strength"
+    beams = beams_of(table)
+    yield (beams.As == 0) & (beams.Af == 0), "As_mm2", "the beam has neither steel nor FRP in its lower half"
+    yield from _flange_rules(table, beams)
+    yield from _layer_rules(beams)
+    frp_bars, df = (beams.frp.area[0] > 0) & ~beams.bonded, beams.frp.depth[0]
+    yield frp_bars & (beams.bf > 0), "tf_mm", "a width bf marks bonded FRP, which needs its thickness tf"
+    yield frp_bars & (df >= beams.h), "tf_mm", "FRP at df ≥ h is bonded, and needs its thickness tf"
+    yield beams.bonded & (df > beams.h + 30), "df_mm", "bonded FRP at a depth of {} mm lies clear of the height h"
+    yield (beams.df > 3 * beams.ds) | (beams.ds > 3 * beams.df), "df_mm", "{} mm and ds differ more than threefold"
     if measured:
-        index = values(table, MEASURED.name) / s.plastic_moment
+        index = values(table, MEASURED.name) / beams.plastic_moment
         yield (index > 20) | (index < 0.01), MEASURED.name, "{} kNm is out of all scale with the reinforcement"
 
 

@@ -9,6 +9,7 @@ from hybridbeam.console import exit_code
 # Each command's module here, with `add_arguments(parser)` and `run(arguments) -> exit code`, and its summary.
 COMMANDS = {
     "predict": ("predict", "strength, interval and failure mode of one beam or a table"),
+    "curve": ("curve", "moment against curvature of one beam, with its ductility"),
     "design": ("design", "bars for a required moment"),
     "app": ("app", "the web page, on 127.0.0.1"),
     "check": ("check", "show how a table is read, and audit it"),

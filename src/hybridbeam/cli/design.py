@@ -18,7 +18,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from hybridbeam.api import design_bars
+    from hybridbeam.api.designing import design_bars
     from hybridbeam.beams.units import Units
     from hybridbeam.design.settings import load_settings
 

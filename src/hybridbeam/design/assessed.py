@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from hybridbeam.beams.units import Units, sign
-from hybridbeam.mechanics import Sections, ratio_to_balanced
+from hybridbeam.mechanics import Beams, ratio_to_balanced
 from hybridbeam.models.evidence import Predictor
 
 if TYPE_CHECKING:
@@ -23,7 +23,7 @@ class Assessed:
     """One beam, with all that is known of it. Moments are in kN·m."""
 
     model: Predictor
-    section: Sections
+    section: Beams
     prediction: pd.Series  # see `answer`
     level: int
     notes: list[str]

@@ -10,7 +10,7 @@ from hybridbeam.beams.validation import MAX_RATIO
 from hybridbeam.design.settings import Settings
 from hybridbeam.design.strength import design_strength, minimum_tension
 from hybridbeam.errors import InputError
-from hybridbeam.mechanics import Sections, aci, section
+from hybridbeam.mechanics import Beams, aci, section
 from hybridbeam.models.evidence import Predictor
 
 _US_INCHES = {
@@ -62,7 +62,7 @@ def layouts(
         raise InputError("No layout works: the height limits it. Two layers do not fit in its lower half", "h")
     frp, steel = frp[fits], steel[fits]
 
-    s = Sections.of(**given, ds=ds[fits], df=df[fits], As=steel["area"], Af=frp["area"])
+    s = Beams.of(**given, ds=ds[fits], df=df[fits], As=steel["area"], Af=frp["area"])
     strength = design_strength(model, s, settings)
     reduced = strength.reduced
     enough = reduced.As * reduced.fy + reduced.Af * reduced.ffu >= minimum_tension(reduced)

@@ -5,14 +5,14 @@ exactly, and the six other variables by importance sampling on a Sobol sequence.
 """
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
 from scipy import optimize, special, stats
 
 from hybridbeam.design.settings import Settings, Statistics, Variable
-from hybridbeam.mechanics import Floats, Sections, section
+from hybridbeam.mechanics import Beams, Floats, section
 from hybridbeam.models.evidence import FAMILIES, Predictor
 
 SAMPLES = 2**13
@@ -46,12 +46,12 @@ def _samples(statistics: Statistics) -> tuple[dict[str, Floats], Floats]:
 
 
 def indices(
-    strength: Callable[[Sections], Floats], beam: Sections, error: Sequence[float], phis: Floats, settings: Settings
+    strength: Callable[[Beams], Floats], beam: Beams, error: Sequence[float], phis: Floats, settings: Settings
 ) -> Floats:
     """β for each φ (rows) and load ratio (columns), when one beam's factored load is φ times its nominal strength."""
     drawn, weights = _samples(settings.statistics)
     copies = beam[np.zeros(SAMPLES, int)]
-    resistance = strength(replace(copies, **{name: getattr(copies, name) * drawn[name] for name in MATERIALS}))
+    resistance = strength(copies.scaled(**{name: drawn[name] for name in MATERIALS}))
     ratios = np.array(settings.reliability.load_ratios)[:, None]
     load = (drawn["dead"] + ratios * drawn["live"]) / np.maximum(1.4, 1.2 + 1.6 * ratios)
     shortfall = np.log(np.maximum(load, 1e-9) * strength(beam) / resistance) - error[0]
@@ -70,7 +70,7 @@ class Curve:
         return float(np.floor(100 * np.exp(np.interp(-target, -self.lowest, np.log(PHIS), left=-np.inf))) / 100)
 
 
-def curves(model: Predictor, reference: Sections, settings: Settings) -> dict[str, Curve]:
+def curves(model: Predictor, reference: Beams, settings: Settings) -> dict[str, Curve]:
     """For each failure mode of section analysis, from a few sections spread over its shares of FRP."""
     mode, found = section(reference).mode, {}
     order = np.argsort(reference.Af * reference.ffu * reference.df / reference.plastic_moment, kind="stable")
@@ -80,6 +80,6 @@ def curves(model: Predictor, reference: Sections, settings: Settings) -> dict[st
         for row in np.unique(rows[np.linspace(0, len(rows) - 1, SECTIONS_PER_MODE).astype(int)]):
             beam = reference[row : row + 1]
             error = model.evidence.families[FAMILIES[int(beam.bonded[0])]].error(name)
-            betas.append(indices(model.strength, beam, error, PHIS, settings).min(axis=1))
+            betas.append(indices(model.model.strength, beam, error, PHIS, settings).min(axis=1))
         found[name] = Curve(np.min(betas, axis=0))
     return found

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from hybridbeam.beams.schema import MEASURED, sections
+from hybridbeam.beams.specimens import Specimens
 from hybridbeam.evaluation.scores import percent_errors
 from hybridbeam.mechanics import Floats
 from hybridbeam.models.scatter import Scatter
@@ -13,23 +13,23 @@ DRAWS = 50
 MAX_GROUPS = 150  # beyond this, studies are left out several at a time
 
 
-def _left_out(table: pd.DataFrame, log_ratio: Floats) -> list[tuple[np.ndarray, Scatter]]:
+def _left_out(specimens: Specimens, log_ratio: Floats) -> list[tuple[np.ndarray, Scatter]]:
     """Each study's rows, with the scatter of the other studies of its family."""
-    study, bonded = pd.factorize(table["study"])[0], sections(table).bonded
-    found = []
+    study, bonded = specimens.study_numbers, specimens.beams.bonded
+    studies = []
     for (family, group), rows in pd.Series(study).groupby([bonded, study % MAX_GROUPS]):
         if (others := (bonded == family) & (study % MAX_GROUPS != group)).sum() > 1:
             scatter = Scatter.of(log_ratio[others], study[others])
-            found += [(each.to_numpy(), scatter) for each in rows.groupby(rows).groups.values()]
-    return found
+            studies += [(each.to_numpy(), scatter) for each in rows.groupby(rows).groups.values()]
+    return studies
 
 
-def intervals(table: pd.DataFrame, predicted: Floats, level: int = 90) -> pd.DataFrame:
+def intervals(specimens: Specimens, predicted: Floats, level: int = 90) -> pd.DataFrame:
     """`low` and `high` (kN·m) for each beam; NaN where the other studies cannot support the level."""
-    ends = np.full((len(table), 2), np.nan)
-    for rows, scatter in _left_out(table, np.log(table[MEASURED.name].to_numpy() / predicted)):
+    ends = np.full((len(specimens), 2), np.nan)
+    for rows, scatter in _left_out(specimens, np.log(specimens.Mu / predicted)):
         ends[rows] = scatter.bounds.get(str(level), np.nan)
-    return pd.DataFrame(np.asarray(predicted)[:, None] * np.exp(ends), table.index, ["low", "high"])
+    return pd.DataFrame(np.asarray(predicted)[:, None] * np.exp(ends), columns=["low", "high"])
 
 
 def coverage(measured: pd.Series, predicted: pd.Series, low: pd.Series, high: pd.Series) -> tuple[float, float]:
@@ -38,11 +38,11 @@ def coverage(measured: pd.Series, predicted: pd.Series, low: pd.Series, high: pd
     return 100 * measured.between(low, high)[given].mean(), 100 * ((high - low) / predicted).mean()
 
 
-def with_controls(table: pd.DataFrame, predicted: Floats, level: int = 90) -> dict[str, float]:
+def with_controls(specimens: Specimens, predicted: Floats, level: int = 90) -> dict[str, float]:
     """In each study of four beams or more, two random controls adjust the others. Every beam counts the same."""
-    log_ratio, random = np.log(table[MEASURED.name].to_numpy() / predicted), np.random.default_rng(0)
+    log_ratio, random = np.log(specimens.Mu / predicted), np.random.default_rng(0)
     records = []
-    for rows, scatter in _left_out(table, log_ratio):
+    for rows, scatter in _left_out(specimens, log_ratio):
         if len(rows) >= 2 * CONTROLS and str(level) in scatter.bounds:
             draws = []
             for order in (random.permutation(rows) for _ in range(DRAWS)):

@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
-import pandas as pd
 
+from hybridbeam.beams.specimens import Specimens
 from hybridbeam.evaluation.splits import Split
 
 MIN_STUDIES = 3  # to hold any out
@@ -32,16 +32,16 @@ class Plan:
     out_of_fold: dict[str, np.ndarray]  # fold numbers over all rows, for `by_study` and for `random`
 
     @classmethod
-    def of(cls, table: pd.DataFrame, split: Split) -> Self:
+    def of(cls, specimens: Specimens, split: Split) -> Self:
         def part(rows: np.ndarray) -> Part:
-            return Part(rows, split.fold_numbers(table[rows]))
+            return Part(rows, split.fold_numbers(specimens[rows]))
 
-        main, studies = part(~split.test_rows(table)), table["study"].nunique()
+        main, studies = part(~split.test_rows(specimens)), len(set(specimens.study))
         count = split.outer_folds or split.folds
-        out_of_fold = {"random": replace(split, name="random").fold_numbers(table, count)}
+        out_of_fold = {"random": replace(split, name="random").fold_numbers(specimens, count)}
         if split.name == "by_study" or studies >= MIN_STUDIES:
             most = count if split.name == "by_study" else min(count, studies)
-            out_of_fold["by_study"] = replace(split, name="by_study").fold_numbers(table, most)
+            out_of_fold["by_study"] = replace(split, name="by_study").fold_numbers(specimens, most)
         nested = [part(out_of_fold[split.name] != fold) for fold in range(split.outer_folds)]
         return cls(split, main, nested, out_of_fold)
 

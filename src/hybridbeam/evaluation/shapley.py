@@ -1,15 +1,14 @@
-"""SHAP values of the strength index m_u, by the paper's eight inputs, for any regressor."""
+"""SHAP values of the strength index m_u, by the paper's eight inputs, for any model."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 
 from hybridbeam.beams.inputs import eight_inputs
-from hybridbeam.beams.schema import sections, table_of
-from hybridbeam.mechanics import Floats, Sections
+from hybridbeam.mechanics import Beams, Floats
+from hybridbeam.models.model import Model
 
 BACKGROUND = 64
 EXPLAINED = 200
@@ -23,42 +22,46 @@ class Explanation:
     base: float
 
 
-def index_of_mixtures(model: Any, s: Sections) -> Callable[[np.ndarray], Floats]:
-    """m_u of made-up beams. Each row of the argument names, for each of the eight inputs, the beam to take it from.
+def mixtures(beams: Beams, donors: np.ndarray) -> Beams:
+    """Made-up beams. Each row of `donors` names, for each of the eight inputs, the beam to take it from.
 
-    What the eight leave out goes with its nearest input: proportions in depth with d, compression steel with ρs, Es
-    with fy, and the thickness of bonded FRP with ρf.
+    What the eight leave out goes with its nearest input: a flange with b, proportions in depth with d, the layout of
+    the steel with ρs, Es with fy, and the layout and thickness of the FRP with ρf.
     """
-    depth = s.d
+    at_b, at_d, at_rho_s, at_rho_f, at_fy, at_fc, at_Ef, at_ffu = donors.T
+    width, d, gross = beams.flange_b[at_b], beams.d[at_d], beams.flange_b * beams.d
+    steel = beams.steel.of_beams(at_rho_s).scaled(
+        area=width * d / gross[at_rho_s],
+        modulus=beams.Es[at_fy] / beams.Es[at_rho_s],
+        strength=beams.fy[at_fy] / beams.fy[at_rho_s],
+    )
+    frp = beams.frp.of_beams(at_rho_f).scaled(
+        area=width * d / gross[at_rho_f],
+        modulus=beams.Ef[at_Ef] / beams.Ef[at_rho_f],
+        strength=beams.ffu[at_ffu] / beams.ffu[at_rho_f],
+    )
+    has_steel = beams.As[at_rho_s] > 0
+    frp.area[0] = np.where(has_steel | (beams.Af[at_rho_f] > 0), frp.area[0], 0.001 * width * d)
+    df = np.where(has_steel, beams.df[at_d], d)
+    return replace(
+        beams[at_d],
+        b=beams.b[at_b],
+        flange_b=width,
+        flange_h=(beams.flange_h / beams.d)[at_b] * d,
+        fc=beams.fc[at_fc],
+        tf=beams.tf[at_rho_f],
+        bf=(beams.bf / beams.b)[at_rho_f] * beams.b[at_b],
+        steel=replace(steel, depth=steel.depth * (d / beams.d[at_rho_s])),
+        frp=replace(frp, depth=frp.depth * (df / beams.df[at_rho_f])),
+    )
+
+
+def index_of_mixtures(model: Model, beams: Beams) -> Callable[[np.ndarray], Floats]:
+    """From donors to the m_u of their `mixtures`."""
 
     def index(donors: np.ndarray) -> Floats:
-        at_b, at_d, at_rho_s, at_rho_f, at_fy, at_fc, at_Ef, at_ffu = donors.astype(int).T
-        b, d = s.b[at_b], depth[at_d]
-
-        def area(of: Floats, at: np.ndarray) -> Floats:
-            return (of / (s.b * depth))[at] * b * d
-
-        As, Af = area(s.As, at_rho_s), area(s.Af, at_rho_f)
-        mixed = Sections(
-            b=b,
-            ds=d,
-            df=np.where(As > 0, s.df[at_d], d),
-            As=As,
-            Af=np.where(As + Af > 0, Af, 0.001 * b * d),
-            fy=s.fy[at_fy],
-            fc=s.fc[at_fc],
-            Ef=s.Ef[at_Ef],
-            ffu=s.ffu[at_ffu],
-            Es=s.Es[at_fy],
-            As_comp=area(s.As_comp, at_rho_s),
-            d_comp=(s.d_comp / depth)[at_rho_s] * d,
-            fy_comp=s.fy_comp[at_rho_s],
-            tf=s.tf[at_rho_f],
-            h=s.h[at_d],
-            bf=(s.bf / s.b)[at_rho_f] * b,
-            shear_span=s.shear_span[at_d],
-        )
-        return model.predict(table_of(mixed)) / mixed.plastic_moment
+        mixed = mixtures(beams, donors.astype(int))
+        return model.strength(mixed) / mixed.plastic_moment
 
     return index
 
@@ -85,9 +88,9 @@ def shapley_values(
     return np.concatenate(values), float(starts.mean())
 
 
-def explain(model: Any, table: pd.DataFrame) -> Explanation:
-    s, random = sections(table), np.random.default_rng(0)
-    beams, background = (np.sort(random.permutation(len(s))[:count]) for count in (EXPLAINED, BACKGROUND))
-    values, base = shapley_values(index_of_mixtures(model, s), beams, background)
-    inputs = eight_inputs(s).iloc[beams]
+def explain(model: Model, beams: Beams) -> Explanation:
+    random = np.random.default_rng(0)
+    explained, background = (np.sort(random.permutation(len(beams))[:count]) for count in (EXPLAINED, BACKGROUND))
+    values, base = shapley_values(index_of_mixtures(model, beams), explained, background)
+    inputs = pd.DataFrame(eight_inputs(beams)).iloc[explained]
     return Explanation(inputs, pd.DataFrame(values, inputs.index, inputs.columns), base)

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 
 import numpy as np
-import pandas as pd
 from numpy.typing import NDArray
 
+from hybridbeam.beams.specimens import Specimens
 from hybridbeam.errors import InputError
 
 MIN_ROWS = 20
@@ -31,14 +31,14 @@ class Split:
         if not isinstance(self.outer_folds, int) or self.outer_folds < 0 or self.outer_folds == 1:
             raise InputError(f"split.outer_folds must be 0 or a whole number of 2 or more, not {self.outer_folds!r}")
 
-    def units(self, table: pd.DataFrame) -> NDArray[np.intp]:
+    def units(self, specimens: Specimens) -> NDArray[np.intp]:
         """A number for each row. Rows that share one are held out together."""
-        return pd.factorize(table["study"])[0] if self.name == "by_study" else np.arange(len(table))
+        return specimens.study_numbers if self.name == "by_study" else np.arange(len(specimens))
 
-    def fold_numbers(self, table: pd.DataFrame, count: int | None = None) -> NDArray[np.intp]:
+    def fold_numbers(self, specimens: Specimens, count: int | None = None) -> NDArray[np.intp]:
         """Each row's fold. Units go, in random order, to the fold with the fewest rows so far."""
         count = count or self.folds
-        units = self.units(table)
+        units = self.units(specimens)
         sizes = np.bincount(units)
         if len(sizes) < count:
             raise InputError(self._too_few(f"{count} folds need {count}, and {len(sizes)} are left to train on"))
@@ -48,20 +48,22 @@ class Split:
             filled[fold_of[unit]] += sizes[unit]
         return fold_of[units]
 
-    def test_rows(self, table: pd.DataFrame) -> NDArray[np.bool_]:
+    def test_rows(self, specimens: Specimens) -> NDArray[np.bool_]:
         """The test set. A fifth is the first of five folds, and so on, so nested validation can reuse its search."""
-        if len(table) < MIN_ROWS:
-            raise InputError(f"too few rows: a study needs at least {MIN_ROWS} beams, and the table has {len(table)}")
-        units = self.units(table)
+        if len(specimens) < MIN_ROWS:
+            raise InputError(
+                f"too few rows: a study needs at least {MIN_ROWS} beams, and the table has {len(specimens)}"
+            )
+        units = self.units(specimens)
         sizes = np.bincount(units)
         parts = round(1 / self.test_size)
         if len(sizes) <= max(self.folds, parts - 1):
             needed = max(self.folds + 1, parts)
             raise InputError(self._too_few(f"this split needs at least {needed}, and the table has {len(sizes)}"))
         if np.isclose(parts * self.test_size, 1):
-            return self.fold_numbers(table, parts) == 0
+            return self.fold_numbers(specimens, parts) == 0
         order = np.random.default_rng(self.seed).permutation(len(sizes))
-        last = np.abs(np.cumsum(sizes[order]) - self.test_size * len(table)).argmin()
+        last = np.abs(np.cumsum(sizes[order]) - self.test_size * len(specimens)).argmin()
         return np.isin(units, order[: last + 1])
 
     def _too_few(self, detail: str) -> str:

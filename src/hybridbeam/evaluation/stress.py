@@ -2,84 +2,74 @@
 
 from concurrent.futures import Executor
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 
 from hybridbeam.beams.inputs import eight_inputs
-from hybridbeam.beams.schema import MEASURED, sections, table_of
+from hybridbeam.beams.specimens import Specimens
 from hybridbeam.errors import InputError
-from hybridbeam.evaluation.assessment import fit_and_predict
 from hybridbeam.evaluation.scores import scores
 from hybridbeam.evaluation.splits import Split
-from hybridbeam.mechanics import ratio_to_balanced, section
+from hybridbeam.evaluation.validation import fit_and_predict
+from hybridbeam.mechanics import Beams, ratio_to_balanced, section
+from hybridbeam.models.model import Model
 
 TEST_SIZES = (0.5, 0.4, 0.3, 0.2, 0.1)
 TRANSITION = (0.75, 1.4)  # times the balanced ratio
 FLAGGED_SHARE = 0.01
 
 
-def _predictions(model: Any, table: pd.DataFrame, rows: np.ndarray) -> pd.Series:
-    return fit_and_predict(model, table, rows, keep=True)[1]["Mu"]
-
-
-def split_ratios(model: Any, table: pd.DataFrame, split: Split, seeds: int, pool: Executor) -> pd.DataFrame:
+def split_ratios(model: Model, specimens: Specimens, split: Split, seeds: int, pool: Executor) -> pd.DataFrame:
     """Train and test MAPE for the paper's five ratios, in each seed. A ratio that the table cannot give is left out."""
     jobs = []
     for size in TEST_SIZES:
         for seed in range(seeds):
             try:
-                test = replace(split, test_size=size, seed=split.seed + seed).test_rows(table)
+                test = replace(split, test_size=size, seed=split.seed + seed).test_rows(specimens)
             except InputError:
                 continue
-            jobs.append((size, test, pool.submit(_predictions, model, table, ~test)))
-    measured = table[MEASURED.name]
+            jobs.append((size, test, pool.submit(fit_and_predict, model, specimens[~test], specimens)))
     return pd.DataFrame(
         {
             "ratio": f"{100 - 100 * size:.0f}/{100 * size:.0f}",
-            "train": scores(measured[~test], job.result()[~test])["mape"],
-            "test": scores(measured[test], job.result()[test])["mape"],
+            "train": scores(specimens.Mu[~test], job.result()["Mu"][~test])["mape"],
+            "test": scores(specimens.Mu[test], job.result()["Mu"][test])["mape"],
         }
         for size, test, job in jobs
     )
 
 
-def extremes(model: Any, table: pd.DataFrame, pool: Executor) -> pd.DataFrame:
+def extremes(model: Model, specimens: Specimens, pool: Executor) -> pd.DataFrame:
     """For each input that varies: refit on the middle 80% of the beams, and score the middle, the extremes and all."""
-    jobs, tenth = {}, round(len(table) / 10)
-    for name, column in eight_inputs(sections(table)).items():
-        if column.nunique() > 1:
-            rank = column.rank(method="first").to_numpy()
-            middle = (rank > tenth) & (rank <= len(table) - tenth)
-            jobs[name] = middle, pool.submit(_predictions, model, table, middle)
+    jobs, tenth = {}, round(len(specimens) / 10)
+    for name, values in eight_inputs(specimens.beams).items():
+        if np.ptp(values) > 0:
+            rank = pd.Series(values).rank(method="first").to_numpy()
+            middle = (rank > tenth) & (rank <= len(specimens) - tenth)
+            jobs[name] = middle, pool.submit(fit_and_predict, model, specimens[middle], specimens)
     return pd.DataFrame(
-        {"input": name, "beams": part} | scores(table.loc[rows, MEASURED.name], job.result()[rows])
+        {"input": name, "beams": part} | scores(specimens.Mu[rows], job.result()["Mu"][rows])
         for name, (middle, job) in jobs.items()
         for part, rows in (("middle", middle), ("extremes", ~middle), ("all", np.ones_like(middle)))
     )
 
 
-def by_regime(table: pd.DataFrame, predicted: pd.Series) -> pd.DataFrame:
+def by_regime(specimens: Specimens, predicted: ArrayLike) -> pd.DataFrame:
     """Scores for each failure mode of section analysis, and inside the transition region."""
-    s = sections(table)
-    mode, ratio = section(s).mode, ratio_to_balanced(s)
+    mode, ratio = section(specimens.beams).mode, ratio_to_balanced(specimens.beams)
     regimes = {name: mode == name for name in sorted(set(mode))}
     regimes["transition region"] = (ratio >= TRANSITION[0]) & (ratio <= TRANSITION[1])
     return pd.DataFrame(
-        {"regime": name, "beams": rows.sum()} | scores(table.loc[rows, MEASURED.name], predicted[rows])
+        {"regime": name, "beams": rows.sum()} | scores(specimens.Mu[rows], np.asarray(predicted)[rows])
         for name, rows in regimes.items()
         if rows.any()
     )
 
 
-def trends(fitted: Any, table: pd.DataFrame) -> dict[str, float]:
-    """The share of beams whose predicted strength falls with 0.1% of b·d more steel, or with a tenth more FRP or fc."""
-    s = sections(table)
-    changes = {
-        "steel": replace(s, As=s.As + 0.001 * s.b * s.d),
-        "FRP": replace(s, Af=1.1 * s.Af),
-        "concrete strength": replace(s, fc=1.1 * s.fc),
-    }
-    before = fitted.predict(table_of(s))
-    return {name: float((fitted.predict(table_of(more)) < 0.999 * before).mean()) for name, more in changes.items()}
+def trends(model: Model, beams: Beams) -> dict[str, float]:
+    """The share of beams whose strength falls by over 2% with a fifth more steel, FRP or concrete strength."""
+    changes = {"steel": beams.scaled(As=1.2), "FRP": beams.scaled(Af=1.2), "concrete strength": beams.scaled(fc=1.2)}
+    before = model.strength(beams)
+    return {name: float((model.strength(more) < 0.98 * before).mean()) for name, more in changes.items()}

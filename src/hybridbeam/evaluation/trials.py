@@ -1,21 +1,21 @@
 """One trial of a search: a learner is fitted fold by fold, until it has no hope."""
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from hybridbeam.errors import InputError
 from hybridbeam.evaluation.scores import percent_errors
+from hybridbeam.evaluation.validation import cross_validate, in_row_order
 from hybridbeam.mechanics import Floats
-from hybridbeam.models.regressors import fit_learner
+from hybridbeam.models.regressors import Learned
 from hybridbeam.models.targets import Rows
 
 PRUNE_AFTER = 4  # complete trials
 ROUNDS = "n_estimators"
 STAGES = 8
-
-Fold = tuple[Rows, Floats, Rows, Floats]  # the rows and moments to fit, and those to score
 
 # A boosted fit holds every shorter one. By class name, so that no library is imported for another's sake.
 FIRST_ROUNDS: dict[str, Callable[[Any, Floats, int], Floats]] = {
@@ -35,36 +35,43 @@ def stages(learner: Any, space: Mapping[str, Any]) -> list[dict[str, int]]:
     return [{ROUNDS: int(count)} for count in np.unique(counts)]
 
 
-def _predict(fitted: Any, X: Floats, stage: Mapping[str, int]) -> Floats:
-    return FIRST_ROUNDS[type(fitted).__name__](fitted, X, stage[ROUNDS]) if stage else fitted.predict(X)
+def _at_each_stage(model: Learned, train: Rows, held_out: Rows, scored: Sequence[Mapping[str, int]]) -> Floats:
+    """The held-out rows' moments (kN·m), with a row for each stage."""
+    learner, X = model.fit_rows(train).learner_, model.inputs(held_out)
+    first_rounds = FIRST_ROUNDS.get(type(learner).__name__)
+    labels = [
+        first_rounds(learner, X, stage[ROUNDS]) if first_rounds and stage else learner.predict(X) for stage in scored
+    ]
+    moments = model.moments(np.array(labels), held_out)
+    if not np.isfinite(moments).all():
+        raise ArithmeticError("a prediction is not finite")
+    return moments
 
 
 def run_trial(
-    learner: Any, space: Mapping[str, Any], folds: Sequence[Fold], limits: dict[int, float]
+    model: Learned, space: Mapping[str, Any], rows: Rows, folds: np.ndarray, limits: dict[int, float]
 ) -> dict[str, Any]:
     """Each fold's MAPE at the best stage, while their mean stays under its limit. A learner's failure is an outcome.
 
     The folds run in the order of `limits`, and the outcome lists them in their own.
     """
-    errors, predictions, scored = {}, {}, stages(learner, space)
+    errors, moments, scored = {}, {}, stages(model.learner, space)
+    answers = cross_validate(partial(_at_each_stage, scored=scored), [model] * len(limits), rows, folds, order=limits)
     for fold, limit in limits.items():
-        fit_rows, fit_Mu, rows, Mu = folds[fold]
         try:
-            fitted = fit_learner(learner, fit_rows, fit_Mu)
-            predicted = np.array([rows.moments(_predict(fitted, rows.X, stage).astype(float)) for stage in scored])
-            if not np.isfinite(predicted).all():
-                raise ArithmeticError("a prediction is not finite")
+            moments[fold] = next(answers)
         except InputError:
             raise
         except Exception as error:
             return {"errors": [], "stage": {}, "failure": f"{type(error).__name__}: {error}"[:300]}
-        errors[fold], predictions[fold] = percent_errors(Mu, predicted).mean(axis=1), predicted
+        errors[fold] = percent_errors(rows.Mu[folds == fold], moments[fold]).mean(axis=1)
         means = np.mean(list(errors.values()), axis=0)
         best = means.argmin()
         outcome = {"errors": [errors[n][best] for n in sorted(errors)], "stage": scored[best]}
         if means[best] > limit:
             return outcome
-    return outcome | {"predictions": np.hstack([predictions[n][best] for n in sorted(predictions)]).tolist()}
+    by_fold = np.hstack([moments[n][best] for n in sorted(moments)])
+    return outcome | {"predictions": in_row_order(by_fold, folds).tolist()}
 
 
 def fold_limits(complete: list[list[float]], count: int, trial: int) -> dict[int, float]:

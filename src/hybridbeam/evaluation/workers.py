@@ -4,13 +4,18 @@ import multiprocessing
 import os
 import signal
 import threading
-from collections.abc import Callable
-from concurrent.futures import BrokenExecutor, CancelledError, Executor, Future, ProcessPoolExecutor
-from contextlib import suppress
-from functools import partial
+import time
+from collections.abc import Callable, Iterator
+from concurrent.futures import BrokenExecutor, CancelledError, Executor, Future
+from contextlib import contextmanager, suppress
 from typing import Any
 
 import psutil
+from joblib import cpu_count
+from joblib.externals.loky import ProcessPoolExecutor
+from threadpoolctl import threadpool_limits
+
+ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 
 
 class Serial(Executor):
@@ -23,61 +28,52 @@ class Serial(Executor):
         return future
 
 
-def _kill_tree(pid: int) -> None:
-    with suppress(psutil.Error):
-        for process in [*psutil.Process(pid).children(recursive=True), psutil.Process(pid)]:
-            with suppress(psutil.Error):
-                process.kill()
+def _end_with(parent: int) -> None:
+    """A worker would outlive a parent that is killed, and so would the worker's own PySR."""
+    worker = psutil.Process()
+    while (current := worker.parent()) and current.pid == parent:
+        time.sleep(0.3)
+    for process in [*worker.children(recursive=True), worker]:
+        with suppress(psutil.Error):
+            process.kill()
 
 
-def one_thread() -> None:
-    """For the libraries that are loaded, and for those still to come."""
-    from threadpoolctl import threadpool_limits
-
-    os.environ.update(dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1"))
-    threadpool_limits(1)
-
-
-def _start_worker() -> None:
-    def end_with_parent() -> None:
-        multiprocessing.parent_process().join()  # type: ignore[union-attr]
-        _kill_tree(os.getpid())
-
+def _start_worker(parent: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
-    threading.Thread(target=end_with_parent, daemon=True).start()
+    threading.Thread(target=_end_with, args=[parent], daemon=True).start()
 
 
 class Workers(Executor):
-    """A pool that starts again if a worker dies, so that one model's crash is not the next one's."""
+    """A loky pool that starts again if a worker dies, so that one model's crash is not the next one's."""
 
     def __init__(self, count: int) -> None:
-        self._start = partial(ProcessPoolExecutor, count, multiprocessing.get_context("spawn"), _start_worker)
-        self._pool, self._lock, self._stopped = self._start(), threading.Lock(), False
+        self.count, self.lock, self.stopped = count, threading.Lock(), False
+        self.pool = self._start()
+
+    def _start(self) -> ProcessPoolExecutor:
+        return ProcessPoolExecutor(self.count, initializer=_start_worker, initargs=[os.getpid()], env=ONE_THREAD)
 
     def submit(self, function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Future:
-        with self._lock:
-            if self._stopped:
+        with self.lock:
+            if self.stopped:
                 raise CancelledError
             try:
-                return self._pool.submit(function, *args, **kwargs)
+                return self.pool.submit(function, *args, **kwargs)
             except BrokenExecutor:
-                self._pool = self._start()
-                return self._pool.submit(function, *args, **kwargs)
+                self.pool = self._start()
+                return self.pool.submit(function, *args, **kwargs)
 
     def shutdown(self, wait: bool = True, *, cancel_futures: bool = False) -> None:
         """At once: whoever wanted a result has already waited for it."""
-        with self._lock:
-            self._stopped = True
-            for child in multiprocessing.active_children():
-                _kill_tree(child.pid or 0)
-        self._pool.shutdown()
+        with self.lock:
+            self.stopped = True
+        self.pool.shutdown(kill_workers=True)
 
 
-def worker_pool(count: int | None = None) -> Executor:
+@contextmanager
+def worker_pool(count: int | None = None) -> Iterator[Executor]:
     """By default one worker for each core, or none inside a process that is itself a worker of a sweep."""
-    one_thread()
     if count is None:
-        from joblib import cpu_count
-
         count = 1 if multiprocessing.parent_process() else cpu_count()
-    return Serial() if count == 1 else Workers(count)
+    with threadpool_limits(1), Serial() if count == 1 else Workers(count) as pool:
+        yield pool

@@ -2,8 +2,10 @@
 
 import numpy as np
 
-from hybridbeam.mechanics.equilibrium import frp_stress, neutral_axis, steel_stress
-from hybridbeam.mechanics.sections import Capacity, Floats, Sections
+from hybridbeam.mechanics.beams import Beams
+from hybridbeam.mechanics.capacity import Capacity
+from hybridbeam.mechanics.equilibrium import bar_forces, net_tension, neutral_axis
+from hybridbeam.mechanics.layers import Floats
 
 EPS_PEAK = 0.002
 EPS_CRUSH = 0.0035
@@ -27,34 +29,57 @@ def centroid(eps_c: Floats) -> Floats:
     return np.where(x < 1, (4 - x) / (12 - 4 * np.minimum(x, 1)), (6 * x * x - 4 * x + 1) / (12 * x * x - 4 * x))
 
 
-def curvature(s: Sections, c: Floats, limit: Floats) -> Floats:
-    """Curvature (1/mm) at which the concrete crushes or the FRP reaches the strain `limit`, whichever is first."""
-    return 1 / np.maximum(c / EPS_CRUSH, (s.df - c) / limit)
+def _zones(beams: Beams, c: Floats) -> list[tuple[Floats, Floats]]:
+    """The compressed concrete as rectangles that end at the neutral axis, each a width and a height.
+
+    A T is a rectangle as wide as its flange, less the air beside the web.
+    """
+    if not beams.flanged.any():
+        return [(beams.b, c)]
+    return [(beams.flange_b, c), (beams.b - beams.flange_b, np.maximum(c - beams.flange_h, 1e-9))]
 
 
-def tensions(s: Sections, c: Floats, kappa: Floats) -> tuple[Floats, Floats, Floats]:
-    """Forces (N, tension positive) in the steel, the FRP and the compression steel, at the curvature `kappa`."""
-    return (
-        s.As * steel_stress(kappa * (s.ds - c), s.Es, s.fy),
-        s.Af * frp_stress(kappa * (s.df - c), s.Ef),
-        s.As_comp * steel_stress(kappa * (s.d_comp - c), s.Es, s.fy_comp),
-    )
+def concrete_force(beams: Beams, c: Floats, curvature: Floats) -> Floats:
+    """In N."""
+    return beams.fc * sum(mean_stress(curvature * height) * width * height for width, height in _zones(beams, c))
 
 
-def net_compression(s: Sections, c: Floats, limit: Floats) -> Floats:
-    """The force (N) left unbalanced if the section fails with its neutral axis at depth `c`."""
-    kappa = curvature(s, c, limit)
-    steel, frp, top = tensions(s, c, kappa)
-    return mean_stress(kappa * c) * s.fc * s.b * c - steel - frp - top
+def concrete_resultant(beams: Beams, c: Floats, curvature: Floats) -> Floats:
+    """The depth of that force, in mm."""
+    force = moment = np.zeros_like(c)
+    for width, height in _zones(beams, c):
+        part = mean_stress(curvature * height) * width * height
+        force, moment = force + part, moment + part * (c - height + centroid(curvature * height) * height)
+    return moment / force
 
 
-def section(s: Sections, strain_limit: Floats | None = None) -> Capacity:
-    """Flexural capacity. `strain_limit` replaces the FRP's own, for variants with another debonding law."""
-    limit = np.where(s.Af > 0, s.strain_limit if strain_limit is None else strain_limit, np.inf)
-    deepest = np.maximum(s.ds, s.df)
-    c = neutral_axis(net_compression, s, 1e-6 * deepest, deepest, limit)
-    kappa = curvature(s, c, limit)
-    steel, frp, top = tensions(s, c, kappa)
-    resultant = centroid(kappa * c) * c
-    moment = steel * (s.ds - resultant) + frp * (s.df - resultant) + top * (s.d_comp - resultant)
-    return Capacity.at(s, moment / 1e6, c, kappa, frp_fails=(s.df - c) / limit > c / EPS_CRUSH)
+def net_compression(beams: Beams, c: Floats, curvature: Floats) -> Floats:
+    """The force (N) that is left unbalanced."""
+    return concrete_force(beams, c, curvature) - net_tension(beams, c, curvature)
+
+
+def limiting_curvature(c: Floats, depths: Floats, limits: Floats) -> Floats:
+    """The curvature (1/mm) at which the concrete crushes or a layer reaches its strain limit, whichever is first."""
+    return 1 / np.maximum(c / EPS_CRUSH, ((depths - c) / limits).max(axis=0))
+
+
+def _net_compression_at_limit(beams: Beams, c: Floats, depths: Floats, limits: Floats) -> Floats:
+    return net_compression(beams, c, limiting_curvature(c, depths, limits))
+
+
+def first_limit(beams: Beams, depths: Floats, limits: Floats) -> tuple[Floats, Floats]:
+    """The neutral axis and the curvature when the concrete crushes, or a layer at `depths` reaches its limit."""
+    c = neutral_axis(_net_compression_at_limit, beams, depths, limits)
+    return c, limiting_curvature(c, depths, limits)
+
+
+def state(beams: Beams, c: Floats, curvature: Floats) -> Capacity:
+    """The forces in a section that is in equilibrium."""
+    frp_fails = ((beams.frp.depth - c) / beams.frp_limits).max(axis=0) > c / EPS_CRUSH
+    resultant = concrete_resultant(beams, c, curvature)
+    return Capacity(beams, c, curvature, resultant, *bar_forces(beams, c, curvature), frp_fails)
+
+
+def section(beams: Beams) -> Capacity:
+    """Flexural capacity: at crushing, or when the first FRP layer reaches its limit."""
+    return state(beams, *first_limit(beams, beams.frp.depth, beams.frp_limits))

@@ -4,17 +4,19 @@ Their constants are in builtin.json, which `make constants` writes.
 """
 
 import json
+from collections.abc import Callable
+from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from hybridbeam.beams.inputs import symbols
-from hybridbeam.mechanics import Capacity, Floats, Sections, aci, section
+from hybridbeam.mechanics import CODES, Beams, Capacity, Floats, section
+from hybridbeam.models.builtin_equation import BuiltInEquation
 from hybridbeam.models.evidence import FAMILIES, Evidence, Predictor
-from hybridbeam.models.features import features, frp_share
-from hybridbeam.symbolic.equation import Equation
+from hybridbeam.models.features import features
+from hybridbeam.models.model import Model
 
 CONSTANTS = Path(__file__).with_name("builtin.json")
 
@@ -24,41 +26,51 @@ def constants() -> dict[str, Any]:
     return json.loads(CONSTANTS.read_text(encoding="utf-8"))
 
 
-def log_correction(s: Sections, at: Capacity, corrections: dict[str, Any]) -> Floats:
-    """log(default / section): linear in a few features, each held within the range that was tested.
+@dataclass(frozen=True)
+class Analysis(Model):
+    """Mechanics as it stands."""
 
-    The tests with bars had no steel, so in a hybrid beam their correction applies to the FRP's share of the tension.
-    """
-    logs = np.zeros(len(s))
+    summary: str
+    analyse: Callable[[Beams], Capacity]
+
+    def strength(self, beams: Beams) -> Floats:
+        return self.analyse(beams).Mu
+
+    def failure(self, beams: Beams) -> Capacity:
+        return self.analyse(beams)
+
+
+def log_correction(at: Capacity, corrections: dict[str, Any]) -> Floats:
+    logs = np.zeros(len(at.beams))
     for family, correction in corrections.items():
-        rows = s.bonded == FAMILIES.index(family)
+        rows = at.beams.bonded == FAMILIES.index(family)
         if rows.any():
             terms = correction["terms"]
             slope, centre, low, high = np.array(list(terms.values())).T
-            linear = correction["intercept"] + np.nan_to_num(features(s, at, terms).clip(low, high) - centre) @ slope
-            logs = np.where(rows, linear * (frp_share(s, at) if family == "bars" else 1), logs)
+            linear = correction["intercept"] + np.nan_to_num(features(at, terms).clip(low, high) - centre) @ slope
+            logs = np.where(rows, linear * (at.frp_share if family == "bars" else 1), logs)
     return logs
 
 
-def default(s: Sections) -> Floats:
-    at = section(s)
-    return at.Mu * np.exp(log_correction(s, at, constants()["corrections"]))
+class Default(Model):
+    summary = "Section analysis with a small correction from public tests"
+
+    def strength(self, beams: Beams) -> Floats:
+        at = section(beams)
+        return at.Mu * np.exp(log_correction(at, constants()["corrections"]))
 
 
-@cache
-def equation() -> Equation:
-    return Equation(**constants()["equation"])
-
-
-STRENGTHS = {
-    "default": default,
-    "section": lambda s: section(s).Mu,
-    "aci": lambda s: aci(s).Mu,
-    "equation": lambda s: equation()(symbols(s)) * s.plastic_moment,
+EQUATION = BuiltInEquation()
+MECHANICS = {
+    "section": Analysis("Section analysis: plane strain, up to crushing or the FRP's limit", section),
+    **{
+        name: Analysis(f"The stress block of {code.title}, extended to hybrid beams", code)
+        for name, code in CODES.items()
+    },
 }
+BUILT_IN: dict[str, Default | Analysis | BuiltInEquation] = {"default": Default(), **MECHANICS, "equation": EQUATION}
 
 
 @cache
 def predictor(name: str) -> Predictor:
-    validity = equation().ranges if name == "equation" else None
-    return Predictor(name, STRENGTHS[name], Evidence.from_dict(constants()["evidence"][name]), validity, name == "aci")
+    return Predictor(name, BUILT_IN[name], Evidence.from_dict(constants()["evidence"][name]))

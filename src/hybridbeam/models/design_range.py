@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from hybridbeam.mechanics import Sections
+from hybridbeam.mechanics import Beams
 
 RANGES = {
     "rho_s": (0.002, 0.02),
@@ -15,14 +15,14 @@ RANGES = {
 }
 
 
-def design_sections(count: int, seed: int, *, ends: bool = False) -> Sections:
+def design_sections(count: int, seed: int, *, ends: bool = False) -> Beams:
     """Uniform over RANGES. With `ends`, a tenth have no steel and a fiftieth no FRP."""
     random = np.random.RandomState(seed)
     drawn = {name: random.uniform(*limits, count) for name, limits in RANGES.items()}
     kind = random.uniform(size=count) if ends else np.full(count, 0.5)
     b, df = 250, 400  # m_u does not depend on the size
     ds = np.where(kind < 0.1, df, df * drawn["depth_ratio"])
-    return Sections.of(
+    return Beams.of(
         b=b,
         ds=ds,
         df=df,

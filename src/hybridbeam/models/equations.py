@@ -1,17 +1,16 @@
-"""Discovered equations and users' formulas as regressors."""
+"""Discovered equations and users' formulas as models."""
 
 from collections.abc import Sequence
 from typing import Any, Self
 
 import numpy as np
-import pandas as pd
-from numpy.typing import ArrayLike
-from sklearn.base import BaseEstimator, RegressorMixin
+from sklearn.base import BaseEstimator
 
 from hybridbeam.beams.inputs import DEFINITIONS, symbols
-from hybridbeam.beams.schema import REQUIRED, sections
+from hybridbeam.beams.schema import REQUIRED
+from hybridbeam.beams.specimens import Specimens
 from hybridbeam.errors import InputError
-from hybridbeam.mechanics import Floats
+from hybridbeam.models.closed_form import ClosedForm
 from hybridbeam.symbolic.bounds import is_sound
 from hybridbeam.symbolic.equation import Equation
 from hybridbeam.symbolic.fitting import Problem
@@ -24,23 +23,12 @@ SEARCH_ROWS = 300  # a form is found on this many rows at most, and its constant
 NAMES = {name: name for name in DEFINITIONS} | {column.name: column.symbol for column in REQUIRED}
 
 
-def problem_of(table: pd.DataFrame, Mu: ArrayLike, names: Sequence[str], gives: str = "m_u") -> Problem:
-    s = sections(table)
-    known = symbols(s)
-    return Problem(
-        {name: known[name] for name in names}, np.asarray(Mu, float) / (s.plastic_moment if gives == "m_u" else 1)
-    )
+def problem_of(specimens: Specimens, names: Sequence[str], gives: str = "m_u") -> Problem:
+    known, divisor = symbols(specimens.beams), specimens.beams.plastic_moment if gives == "m_u" else 1
+    return Problem({name: known[name] for name in names}, specimens.Mu / divisor)
 
 
-class _ClosedForm(RegressorMixin, BaseEstimator):
-    equation_: Equation
-
-    def predict(self, table: pd.DataFrame) -> Floats:
-        s = sections(table)
-        return self.equation_(symbols(s)) * (s.plastic_moment if self.equation_.gives == "m_u" else 1)
-
-
-class Formula(_ClosedForm):
+class Formula(ClosedForm, BaseEstimator):
     """A typed closed form for `Mu` in kN·m or for `m_u`. With `refit`, every number in it is fitted."""
 
     def __init__(self, text: str, gives: str = "m_u", refit: bool = False) -> None:
@@ -48,11 +36,11 @@ class Formula(_ClosedForm):
         self.gives = gives
         self.refit = refit
 
-    def fit(self, table: pd.DataFrame, Mu: ArrayLike) -> Self:
+    def fit(self, specimens: Specimens) -> Self:
         if self.gives not in ("m_u", "Mu"):
             raise InputError(f"a formula gives m_u or Mu, not {self.gives!r}")
         tree = parse(str(self.text), NAMES)
-        problem = problem_of(table, Mu, symbols_in(tree), self.gives)
+        problem = problem_of(specimens, symbols_in(tree), self.gives)
         if self.refit:
             with np.errstate(all="ignore"):
                 tree = map_constants(problem.fit(tree, 200), lambda number: float(f"{number:.5g}"))
@@ -60,14 +48,14 @@ class Formula(_ClosedForm):
         return self
 
 
-class Refitted(_ClosedForm):
+class Refitted(ClosedForm, BaseEstimator):
     """A discovered equation whose form stays. It takes new constants and a new range only if it then remains sound."""
 
     def __init__(self, found: Equation) -> None:
         self.found = found
 
-    def fit(self, table: pd.DataFrame, Mu: ArrayLike) -> Self:
-        tree, problem = self.found.tree, problem_of(table, Mu, list(self.found.ranges))
+    def fit(self, specimens: Specimens) -> Self:
+        tree, problem = self.found.tree, problem_of(specimens, list(self.found.ranges))
         ranges = ranges_of(problem)
         with np.errstate(all="ignore"):
             refitted = map_constants(problem.fit(tree, 200), lambda number: float(f"{number:.4g}"))
@@ -76,7 +64,7 @@ class Refitted(_ClosedForm):
         return self
 
 
-class SymbolicSearch(_ClosedForm):
+class SymbolicSearch(ClosedForm, BaseEstimator):
     """Searches for m_u with an engine, refines what it finds into a front, and picks from that by a named rule."""
 
     def __init__(
@@ -99,17 +87,17 @@ class SymbolicSearch(_ClosedForm):
         self.rounds = rounds
         self.seed = seed
 
-    def fit(self, table: pd.DataFrame, Mu: ArrayLike) -> Self:
+    def fit(self, specimens: Specimens) -> Self:
         for given, known, what in (self.features, DEFINITIONS, "feature"), (self.operators, OPERATORS, "operator"):
             for unknown in set(given) - set(known):
                 raise InputError(f"{unknown!r} is no {what}. Use {' '.join(known)}")
-        whole = problem_of(table, Mu, self.features)
+        whole = problem_of(specimens, self.features)
         varying = Problem({name: column for name, column in whole.symbols.items() if np.ptp(column) > 0}, whole.y)
-        sample = varying[np.sort(np.random.default_rng(self.seed).permutation(len(table))[:SEARCH_ROWS])]
+        sample = varying[np.sort(np.random.default_rng(self.seed).permutation(len(specimens))[:SEARCH_ROWS])]
         grammar = Grammar(self.operators, self.max_nodes)
         trees = self.engine.search(sample, grammar, self.seed) if varying.symbols else []
         self.front_ = front(trees, sample, varying, grammar, self.rounds)
-        studies = table["study"].nunique() if "study" in table else len(table)
+        studies = len(set(specimens.study))
         self.equation_ = Equation(choose(self.front_, self.rule, self.pick_nodes, studies)["text"], ranges_of(whole))
         return self
 

@@ -1,52 +1,37 @@
-"""A model's answer for a batch of sections: strength, interval, failure mode, and what lies outside its tests."""
+"""A model's answer for a batch of beams: strength, interval, failure mode, and what lies outside its range."""
 
 from collections.abc import Mapping
 
 import numpy as np
 import pandas as pd
 
-from hybridbeam.beams.inputs import symbols
-from hybridbeam.mechanics import Floats, Sections, aci, section
-from hybridbeam.mechanics.sections import MODES
-from hybridbeam.models.evidence import FAMILIES, RANGE_LABELS, Predictor, ranged_inputs
+from hybridbeam.mechanics import MODES, Beams, Floats
+from hybridbeam.models.evidence import Predictor, by_family
+from hybridbeam.models.ranges import in_words
 
 NO_TESTS = {"bars": "no test behind this model has bars alone", "bonded": "no test behind this model has bonded FRP"}
+COLUMNS = {"pred": float, "low": float, "high": float, "mode": "str", "outside": "str", "error": "str"}
 
 
-def _outside(model: Predictor, s: Sections, family: str) -> pd.Series:
-    inputs, ranges = ranged_inputs(s), model.evidence.families[family].ranges
-    checks = [(f"{RANGE_LABELS[name]}, tested", inputs[name].to_numpy(), limits) for name, limits in ranges.items()]
-    if model.validity:
-        known = symbols(s)
-        checks += [(f"{name}, valid", known[name], limits) for name, limits in model.validity.items()]
-    # Few of the possible combinations occur, so each is put into words once.
-    beyond = [(values < low * (1 - 1e-9)) | (values > high * (1 + 1e-9)) for _, values, (low, high) in checks]
-    kinds, codes = pd.factorize(sum(rows.astype(np.int64) << bit for bit, rows in enumerate(beyond)))
-    words = [f"{label} {low:.4g}" + (f" to {high:.4g}" if high > low else " only") for label, _, (low, high) in checks]
-    texts = ["; ".join(word for bit, word in enumerate(words) if code >> bit & 1) for code in codes]
-    return pd.Series(pd.array(texts, dtype="str").take(kinds))
+def _for_family(predictor: Predictor, beams: Beams, family: str, level: int, controls: Floats) -> pd.DataFrame:
+    if family not in predictor.evidence.families:
+        return pd.DataFrame({"error": NO_TESTS[family]}, range(len(beams)))
+    model, evidence = predictor.model, predictor.evidence.families[family]
+    strength = model.strength(beams)
+    factors = np.exp(evidence.scatter.interval(level, controls))
+    answers = pd.DataFrame(strength[:, None] * factors, columns=["pred", "low", "high"])
+    answers["mode"] = pd.array(MODES, dtype="str").take(model.failure(beams).mode_index)
+    answers["outside"] = in_words(evidence.outside(beams) | model.outside(beams), len(beams))
+    if (unsound := ~(np.isfinite(strength) & (strength > 0))).any():
+        answers.loc[unsound] = np.nan
+        answers.loc[unsound, "error"] = "the model gives no positive strength"
+    return answers
 
 
-def answer(model: Predictor, s: Sections, level: int, controls: Mapping[str, Floats]) -> pd.DataFrame:
-    """`pred`, `low` and `high` in kN·m, `mode`, `outside` and `error`. `controls` are log ratios, by family."""
-    parts = []
-    for index, family in enumerate(FAMILIES):
-        rows = np.flatnonzero(s.bonded == index)
-        if not len(rows):
-            continue
-        if family not in model.evidence.families:
-            parts.append(pd.DataFrame({"error": NO_TESTS[family]}, rows))
-            continue
-        beams = s if len(rows) == len(s) else s[rows]
-        factors = np.exp(model.evidence.families[family].scatter.interval(level, controls.get(family, ())))
-        strength = model.strength(beams)
-        part = pd.DataFrame(strength[:, None] * factors, columns=["pred", "low", "high"])
-        part["mode"] = pd.array(MODES, dtype="str").take((aci if model.by_aci else section)(beams).mode_index)
-        part["outside"] = _outside(model, beams, family)
-        sound = np.isfinite(strength) & (strength > 0)
-        parts += [
-            part.set_axis(rows)[sound],
-            pd.DataFrame({"error": "the model gives no positive strength"}, rows[~sound]),
-        ]
-    columns = {"pred": float, "low": float, "high": float, "mode": "str", "outside": "str", "error": "str"}
-    return pd.concat(parts or [pd.DataFrame()]).reindex(np.arange(len(s)), columns=list(columns)).astype(columns)
+def answer(predictor: Predictor, beams: Beams, level: int, controls: Mapping[str, Floats]) -> pd.DataFrame:
+    """COLUMNS for each beam, with moments in kN·m. `controls` are the log ratios of control beams, by family."""
+    parts = [pd.DataFrame()]
+    for family, rows in by_family(beams).items():
+        own = beams if len(rows) == len(beams) else beams[rows]
+        parts.append(_for_family(predictor, own, family, level, controls.get(family, np.empty(0))).set_axis(rows))
+    return pd.concat(parts).reindex(np.arange(len(beams)), columns=list(COLUMNS)).astype(COLUMNS)

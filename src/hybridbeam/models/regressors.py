@@ -1,4 +1,4 @@
-"""Mechanics and learners as scikit-learn regressors from a beam table to Mu in kN·m."""
+"""The models that a study fits and stores, and the face that scikit-learn and MLflow see."""
 
 import warnings
 from typing import Any, Self
@@ -11,70 +11,90 @@ from sklearn.base import BaseEstimator, RegressorMixin, clone
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils.validation import has_fit_parameter
 
-from hybridbeam.beams.schema import sections
+from hybridbeam.beams.schema import MEASURED, beams_of
+from hybridbeam.beams.specimens import Specimens
 from hybridbeam.beams.validation import validate
-from hybridbeam.mechanics import Floats
-from hybridbeam.models.builtin import STRENGTHS
-from hybridbeam.models.targets import Rows, Scaling, unscaled
+from hybridbeam.errors import InputError
+from hybridbeam.mechanics import Beams, Capacity, Flags, Floats
+from hybridbeam.models.builtin import BUILT_IN
+from hybridbeam.models.model import Model
+from hybridbeam.models.targets import Index, Residual, Rows, Target
 
 
-class Mechanics(RegressorMixin, BaseEstimator):
-    """A built-in model. It fits nothing."""
+class Mechanics(Model, BaseEstimator):
+    """A built-in model, by its name. It fits nothing."""
 
     def __init__(self, method: str = "section") -> None:
         self.method = method
 
-    def fit(self, table: pd.DataFrame, Mu: ArrayLike) -> Self:
-        return self
+    def strength(self, beams: Beams) -> Floats:
+        return BUILT_IN[self.method].strength(beams)
 
-    def predict(self, table: pd.DataFrame) -> Floats:
-        return STRENGTHS[self.method](sections(table))
-
-
-def fit_learner(learner: Any, rows: Rows, Mu: Floats) -> Any:
-    """A fitted copy. One that takes `groups` is told the studies."""
-    groups = {"groups": rows.studies} if has_fit_parameter(learner, "groups") else {}
-    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-        return clone(learner).fit(rows.X, rows.labels(Mu), **groups)
+    def failure(self, beams: Beams) -> Capacity:
+        return BUILT_IN[self.method].failure(beams)
 
 
-class Learned(RegressorMixin, BaseEstimator):
-    """Any scikit-learn learner, on one of the two targets."""
+class Learned(Model, BaseEstimator):
+    """Any scikit-learn learner, on a target. A search works on `Rows`, so that features are computed once."""
 
-    def __init__(self, learner: Any, target: str = "residual") -> None:
+    def __init__(self, learner: Any, target: Target) -> None:
         self.learner = learner
         self.target = target
 
-    def fit(self, table: pd.DataFrame, Mu: ArrayLike) -> Self:
-        rows = unscaled(table, self.target)
-        self.scaling_ = Scaling().fit(rows)
-        self.learner_ = fit_learner(self.learner, self.scaling_.transform(rows), np.asarray(Mu, float))
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        if isinstance(name := state["target"], str):  # format 1 stored the target's name
+            state = state | {"target": Index() if name == "index" else Residual()}
+        super().__setstate__(state)
+
+    def rows(self, specimens: Specimens) -> Rows:
+        return self.target.rows(specimens.beams).tested(specimens.Mu, specimens.study_numbers)
+
+    def fit(self, specimens: Specimens) -> Self:
+        return self.fit_rows(self.rows(specimens))
+
+    def fit_rows(self, rows: Rows) -> Self:
+        """A learner that takes `groups` is told the studies."""
+        self.scaling_ = self.target.scaling(rows)
+        groups = {"groups": rows.studies} if has_fit_parameter(self.learner, "groups") else {}
+        with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+            self.learner_ = clone(self.learner).fit(self.inputs(rows), self.target.labels(rows), **groups)
         return self
 
-    def predict(self, table: pd.DataFrame) -> Floats:
-        rows = self.scaling_.transform(unscaled(table, self.target))
-        return rows.moments(self.learner_.predict(rows.X).astype(float))
+    def inputs(self, rows: Rows) -> Floats:
+        return self.target.inputs(rows, self.scaling_)
 
-    def native_interval(self, table: pd.DataFrame, level: float = 0.9) -> tuple[Floats, Floats] | None:
-        """The learner's own normal interval (kN·m), if it has one. It is not calibrated."""
+    def moments(self, labels: Floats, rows: Rows, margin: Floats | float = 0) -> Floats:
+        return self.target.moments(np.asarray(labels, float), rows, self.scaling_, margin)
+
+    def strength(self, beams: Beams) -> Floats:
+        rows = self.target.rows(beams)
+        return self.moments(self.learner_.predict(self.inputs(rows)), rows)
+
+    def native_interval(self, beams: Beams) -> tuple[Floats, Floats] | None:
         if not hasattr(self.learner_, "predict_std"):
             return None
-        rows = self.scaling_.transform(unscaled(table, self.target))
-        mean, half = self.learner_.predict(rows.X), ndtri((1 + level) / 2) * self.learner_.predict_std(rows.X)
-        if rows.trust is None:
-            return rows.moments(mean - half), rows.moments(mean + half)
-        return rows.moments(mean) * np.exp(-half), rows.moments(mean) * np.exp(half)
+        rows = self.target.rows(beams)
+        X = self.inputs(rows)
+        mean, margin = self.learner_.predict(X), ndtri(0.95) * self.learner_.predict_std(X)
+        return self.moments(mean, rows, -margin), self.moments(mean, rows, margin)
+
+    def outside(self, beams: Beams) -> dict[str, Flags]:
+        return self.target.outside(beams)
 
 
 class Validated(RegressorMixin, BaseEstimator):
-    """What is stored: a regressor that refuses an impossible beam, whoever calls it."""
+    """A model as a scikit-learn regressor from a beam table to kN·m. It refuses an impossible beam."""
 
-    def __init__(self, model: Any) -> None:
+    def __init__(self, model: Model) -> None:
         self.model = model
 
     def fit(self, table: pd.DataFrame, Mu: ArrayLike) -> Self:
-        self.model.fit(validate(table), Mu)
+        labels = {name: table.get(name, np.arange(len(table))) for name in ("study", "specimen")}
+        tested = validate(table.assign(**labels, **{MEASURED.name: np.asarray(Mu)}), measured=True)
+        self.model.fit(Specimens.of(tested, self.model.columns))
         return self
 
     def predict(self, table: pd.DataFrame) -> Floats:
-        return self.model.predict(validate(table))
+        if missing := [name for name in self.model.columns if name not in table]:
+            raise InputError(f"this model also needs the columns {', '.join(missing)}")
+        return self.model.strength(beams_of(validate(table), self.model.columns))

@@ -4,30 +4,29 @@ import numpy as np
 from markupsafe import Markup
 
 from hybridbeam.beams.units import Units
-from hybridbeam.mechanics import Sections, section
-from hybridbeam.mechanics.equilibrium import frp_stress, steel_stress
+from hybridbeam.mechanics import Beams, section
 from hybridbeam.mechanics.section import concrete_stress
 from hybridbeam.report.pages import render
 
 TOP, TALLEST, WIDEST = 44, 200, 150  # pixels
 
 
-def drawing(s: Sections, units: Units) -> Markup:
+def drawing(s: Beams, units: Units) -> Markup:
     """Of one beam, by section analysis. A layer is drawn as a band, since a table gives areas and not bars."""
     at = section(s)
-    c, kappa, deepest = at.c[0], at.eps_c[0] / at.c[0], max(s.ds[0], s.df[0])
+    c, kappa, deepest = at.c[0], at.eps_c[0] / at.c[0], s.deepest[0]
     height = max(s.h[0], deepest) if np.isfinite(s.h[0]) else deepest * (1 if s.bonded[0] else 1.12)
     strain_scale = 95 / (kappa * deepest)
 
     def y(depth: float) -> float:
         return TOP + TALLEST * depth / height
 
-    kinds = [
-        ("top", "Steel", s.As_comp, s.d_comp, steel_stress(kappa * (s.d_comp - c), s.Es, s.fy_comp)),
-        ("steel", "Steel", s.As, s.ds, steel_stress(kappa * (s.ds - c), s.Es, s.fy)),
-        ("frp", "FRP", s.Af, s.df, frp_stress(kappa * (s.df - c), s.Ef)),
-    ]
-    present = sorted((kind for kind in kinds if kind[2][0] > 0), key=lambda kind: kind[3][0])
+    present = []
+    for kind, name, bars, forces in ("steel", "Steel", s.steel, at.steel_forces), ("frp", "FRP", s.frp, at.frp_forces):
+        for area, depth, force in zip(bars.area, bars.depth, forces, strict=True):
+            if area[0] > 0:
+                present.append((kind, name, area, depth, force / area))
+    present.sort(key=lambda layer: layer[3][0])
     layers, label_y = [], TOP + 4.0
     for kind, name, _, depth, stress in present:
         label_y = max(y(depth[0]), label_y + 15)  # labels of close layers move apart

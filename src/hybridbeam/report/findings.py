@@ -8,7 +8,7 @@ import pandas as pd
 
 from hybridbeam.beams.dataset import Dataset
 from hybridbeam.beams.inputs import eight_inputs
-from hybridbeam.beams.schema import LABELS, MEASURED, sections
+from hybridbeam.beams.schema import LABELS, MEASURED
 from hybridbeam.evaluation import calibration
 from hybridbeam.evaluation.choice import Run, bootstrap, champion, lowest, nested_champion
 from hybridbeam.evaluation.plan import Plan
@@ -52,8 +52,8 @@ class Findings:
     @cached_property
     def inputs(self) -> pd.DataFrame:
         """The eight inputs that vary, with Mu and m_u."""
-        s = sections(self.table)
-        inputs = eight_inputs(s).assign(Mu_kNm=self.measured, m_u=self.measured / s.plastic_moment)
+        s = self.data.specimens.beams
+        inputs = pd.DataFrame(eight_inputs(s)).assign(Mu_kNm=self.measured, m_u=self.measured / s.plastic_moment)
         return inputs.loc[:, inputs.nunique() > 1]
 
     @cached_property
@@ -81,7 +81,7 @@ class Findings:
     @cached_property
     def intervals(self) -> dict[str, pd.DataFrame]:
         return {
-            label: calibration.intervals(self.table, run.predictions[self.lead].to_numpy())
+            label: calibration.intervals(self.data.specimens, run.predictions[self.lead].to_numpy())
             for label, run in self.listed.items()
         }
 

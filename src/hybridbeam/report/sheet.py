@@ -1,7 +1,6 @@
 """A calculation sheet that a checker can follow by hand: each equation, the numbers put in, and the result."""
 
 import re
-from dataclasses import fields
 from typing import NamedTuple
 
 import numpy as np
@@ -12,10 +11,10 @@ from hybridbeam.beams.units import Units, sign
 from hybridbeam.design.assessed import Assessed
 from hybridbeam.design.settings import Settings
 from hybridbeam.design.strength import DesignStrength, minimum_tension
-from hybridbeam.mechanics import Sections, aci, ratio_to_balanced, section
+from hybridbeam.mechanics import Beams, aci, ratio_to_balanced, section
 from hybridbeam.models import builtin
 from hybridbeam.models.evidence import FAMILIES
-from hybridbeam.models.features import features, frp_share
+from hybridbeam.models.features import features
 from hybridbeam.models.prediction import answer
 from hybridbeam.report.drawing import drawing
 from hybridbeam.report.pages import render
@@ -35,8 +34,8 @@ class Step(NamedTuple):
 class Working:
     """Each result is computed from the equation that is printed beside it, so the two cannot differ."""
 
-    def __init__(self, s: Sections) -> None:
-        self.known = {field.name: float(getattr(s, field.name)[0]) for field in fields(s)} | {"d": float(s.d[0])}
+    def __init__(self, s: Beams) -> None:
+        self.known = {name: float(value[0]) for name, value in (s.by_symbol() | {"d": s.d}).items()}
         self.steps: list[Step] = []
 
     def given(self, meaning: str, symbol: str, value: float, unit: str = "", source: str = "") -> float:
@@ -64,14 +63,14 @@ def _typeset(text: str) -> str:
     return text.replace("*", " × ").replace(" - ", " − ").replace("sqrt", "√")
 
 
-def _strain_limit(work: Working, s: Sections) -> None:
+def _strain_limit(work: Working, s: Beams) -> None:
     if s.bonded[0]:
         work.step("Strain limit of bonded FRP", "e_lim", "min(0.41*sqrt(fc/(Ef*tf)), 0.9*ffu/Ef)")
     elif s.Af[0]:
         work.step("Rupture strain of the FRP", "e_lim", "ffu/Ef")
 
 
-def _forces(work: Working, s: Sections, lever: str, with_top: bool, least: str = "-fy") -> tuple[str, str]:
+def _forces(work: Working, s: Beams, lever: str, with_top: bool, least: str = "-fy") -> tuple[str, str]:
     """Adds each layer's force. Returns the sums of the forces and of their moments about the depth `lever`."""
     layers = [
         ("steel", "Ts", "ds", s.As[0], f"As*max(min(Es*e_c*(ds - c)/c, fy), {least})/1000"),
@@ -80,7 +79,7 @@ def _forces(work: Working, s: Sections, lever: str, with_top: bool, least: str =
             "compression steel",
             "Tc",
             "d_comp",
-            s.As_comp[0] * with_top,
+            work.known.get("As_comp", 0) * with_top,
             "As_comp*max(min(Es*e_c*(d_comp - c)/c, fy_comp), -fy_comp)/1000",
         ),
     ]
@@ -91,7 +90,7 @@ def _forces(work: Working, s: Sections, lever: str, with_top: bool, least: str =
     return " + ".join(layer[1] for layer in present), f"({moments})/1000"
 
 
-def section_working(s: Sections) -> Working:
+def section_working(s: Beams) -> Working:
     work, at = Working(s), section(s)
     _strain_limit(work, s)
     work.given("Neutral axis", "c", at.c[0], "mm", "by trial, until C = T below")
@@ -110,7 +109,7 @@ def section_working(s: Sections) -> Working:
     return work
 
 
-def aci_working(s: Sections) -> Working:
+def aci_working(s: Beams) -> Working:
     work, at = Working(s), aci(s)
     _strain_limit(work, s)
     work.step("Depth factor of the block", "beta1", "min(max(0.85 - 0.05*(fc - 28)/7, 0.65), 0.85)")
@@ -127,7 +126,7 @@ def aci_working(s: Sections) -> Working:
     return work
 
 
-def equation_working(s: Sections) -> Working:
+def equation_working(s: Beams) -> Working:
     work, known = Working(s), symbols(s)
     if s.Af[0]:
         work.step("Steel over FRP, by strength", "p", "min(As*fy/(Af*ffu), 100)")
@@ -136,12 +135,12 @@ def equation_working(s: Sections) -> Working:
         for name in "p", "R":
             work.given(DEFINITIONS[name], name, known[name][0])
     work.step("Mechanical ratio", "eta", "(As*fy + Af*ffu)/(b*d*fc)")
-    work.step("Strength index", "m_u", builtin.equation().text)
+    work.step("Strength index", "m_u", builtin.EQUATION.equation_.text)
     work.step("Moment", "M", "m_u*(As*fy*ds + Af*ffu*df)/1e6", "kN·m")
     return work
 
 
-def default_working(s: Sections) -> Working:
+def default_working(s: Beams) -> Working:
     work, at, family = Working(s), section(s), FAMILIES[int(s.bonded[0])]
     correction = builtin.constants()["corrections"][family]
     meanings = {
@@ -153,7 +152,7 @@ def default_working(s: Sections) -> Working:
     work.given("From section analysis", "M_section", at.Mu[0], "kN·m")
     terms = [str(correction["intercept"])]
     for number, (name, (slope, centre, low, high)) in enumerate(correction["terms"].items(), 1):
-        value = np.nan_to_num(features(s, at, [name])[0, 0], nan=centre)
+        value = np.nan_to_num(features(at, [name])[0, 0], nan=centre)
         work.given(
             f"Held within the tested {low:g} to {high:g}",
             f"x{number}",
@@ -163,12 +162,12 @@ def default_working(s: Sections) -> Working:
         terms.append(f"{'-' if slope < 0 else '+'} {abs(slope)}*(x{number} {'+' if centre < 0 else '-'} {abs(centre)})")
     work.step("Correction from the tests", "g", " ".join(terms))
     if family == "bars":
-        work.given("The FRP's share of the tension", "share", frp_share(s, at)[0], source=meanings["frp_share"])
+        work.given("The FRP's share of the tension", "share", at.frp_share[0], source=meanings["frp_share"])
     work.step("Moment", "M", f"M_section*exp({'share*' * (family == 'bars')}g)", "kN·m")
     return work
 
 
-def design_working(s: Sections, strength: DesignStrength, settings: Settings) -> Working:
+def design_working(s: Beams, strength: DesignStrength, settings: Settings) -> Working:
     work, reduced = Working(s), strength.reduced
     if s.Af[0]:
         work.step("FRP strength with the environmental factor", "ffu_d", f"{settings.factors.environment}*ffu", "MPa")
@@ -187,22 +186,23 @@ def design_working(s: Sections, strength: DesignStrength, settings: Settings) ->
 
 def calculation_sheet(found: Assessed, settings: Settings, units: Units) -> str:
     s = found.section
+    top = s.by_symbol().get("As_comp", [0])[0]
     absent = {"ds", "fy", "As"} if not s.As[0] else set()
     absent |= {"df", "Ef", "ffu", "Af"} if not s.Af[0] else set()
-    absent |= {"As_comp", "d_comp", "fy_comp"} if not s.As_comp[0] else set()
-    absent |= {"Es"} if not s.As[0] + s.As_comp[0] else set()
+    absent |= {"As_comp", "d_comp", "fy_comp"} if not top else set()
+    absent |= {"Es"} if not s.As[0] + top else set()
     beam = table_of(s).iloc[0]
     inputs = [
         (
             column.meaning,
             column.symbol,
-            f"{figure(getattr(s, column.symbol)[0])} {sign(column.unit.replace('GPa', 'MPa'))}",
+            f"{figure(s.by_symbol()[column.symbol][0])} {sign(column.unit.replace('GPa', 'MPa'))}",
         )
         + (units.show(beam[column.name], column.unit),) * (units.system == "us")
         for column in REQUIRED + OPTIONAL
-        if column.symbol not in absent and np.isfinite(beam[column.name])
+        if column.symbol not in absent and column.name in beam
     ]
-    answers = {name: answer(builtin.predictor(name), s, found.level, {}).iloc[0] for name in builtin.STRENGTHS}
+    answers = {name: answer(builtin.predictor(name), s, found.level, {}).iloc[0] for name in builtin.BUILT_IN}
     answers[found.model.name] = found.prediction
     workings = {"Section analysis": section_working(s), "ACI 440.11-22 extended to hybrid beams": aci_working(s)}
     if not s.bonded[0]:

@@ -10,7 +10,6 @@ from tqdm import tqdm
 
 from hybridbeam.beams.audit import audit
 from hybridbeam.beams.inputs import DEFINITIONS, EIGHT_LABELS
-from hybridbeam.beams.schema import sections, table_of
 from hybridbeam.beams.writing import write_table
 from hybridbeam.design.reliability import PHIS, Curve, curves
 from hybridbeam.design.settings import load_settings
@@ -18,6 +17,7 @@ from hybridbeam.evaluation import calibration, stress
 from hybridbeam.evaluation.choice import Run
 from hybridbeam.evaluation.scores import LABELS as SCORE_LABELS
 from hybridbeam.evaluation.shapley import explain
+from hybridbeam.mechanics import Beams
 from hybridbeam.models.equations import settled
 from hybridbeam.models.evidence import Evidence, Predictor
 from hybridbeam.report import equation_figures, figures, shap_figures
@@ -75,7 +75,7 @@ def _scores(found: Findings, out: Exhibits) -> None:
     predicted = {run.label: run.predictions[found.lead] for run in shown}
     out.figure("parity", figures.parity, found.measured, predicted)
     out.figure("errors", figures.error_histograms, found.measured, predicted)
-    regimes = _by_model({run: stress.by_regime(found.table, run.predictions[found.lead]) for run in shown})
+    regimes = _by_model({run: stress.by_regime(found.data.specimens, run.predictions[found.lead]) for run in shown})
     columns = {"regime": ("Beams", ""), "beams": ("Count", "d")} | _score_columns("mape", "mean", "cov", "unsafe")
     out.table("regimes", regimes, MODEL | columns)
 
@@ -95,7 +95,7 @@ def _scores(found: Findings, out: Exhibits) -> None:
             "intervals", figures.intervals, found.measured, predicted[found.champion.label], ends, found.table["study"]
         )
     controls = [
-        {"model": label} | calibration.with_controls(found.table, values.to_numpy())
+        {"model": label} | calibration.with_controls(found.data.specimens, values.to_numpy())
         for label, values in predicted.items()
     ]
     names = {
@@ -137,25 +137,25 @@ def _equation(search: Any, equation: Equation, origin: str, out: Exhibits) -> di
     return {"text": f"{equation.gives} = {equation.text}", "nodes": size(equation.tree), "depth": depth(equation.tree)}
 
 
-def _reliability_curves(model: Any, evidence: Evidence, table: pd.DataFrame) -> dict[str, Curve]:
-    return curves(Predictor("", lambda s: model.predict(table_of(s)), evidence), sections(table), load_settings())
+def _reliability_curves(model: Any, evidence: Evidence, beams: Beams) -> dict[str, Curve]:
+    return curves(Predictor("", model, evidence), beams, load_settings())
 
 
 def _examine(found: Findings, examined: Examined, seeds: int, out: Exhibits) -> list[str]:
     """Stress and explain each model. Returns those whose strength falls as steel is added."""
-    table, pool = found.table, out.pool
+    table, pool = found.data.specimens, out.pool
     explained = {
-        run: pool.submit(explain, model, table)
+        run: pool.submit(explain, model, table.beams)
         for run, (model, _) in examined.items()
         if run.model != "aci" or run is found.champion
     }
     designed = [run for run in examined if run in (found.champion, found.equation, found.listed["aci"])]
-    reliable = {run: pool.submit(_reliability_curves, *examined[run], table) for run in designed}
+    reliable = {run: pool.submit(_reliability_curves, *examined[run], table.beams) for run in designed}
     ratios, extremes, trends = {}, {}, {}
     for run, (model, _) in tqdm(examined.items(), desc="refitting", leave=False):
         ratios[run] = stress.split_ratios(settled(model), table, found.plan.split, seeds, pool)
         extremes[run] = stress.extremes(settled(model), table, pool)
-        trends[run] = pd.DataFrame([stress.trends(model, table)])
+        trends[run] = pd.DataFrame([stress.trends(model, table.beams)])
 
     spread = {"train": ("train", "mean"), "test": ("test", "mean"), "least": ("test", "min"), "most": ("test", "max")}
     names = {"train": "Train MAPE (%)", "test": "Test MAPE (%)", "least": "Least", "most": "Most"}
@@ -205,7 +205,7 @@ def write_report(
         "study.html",
         found=found,
         best=found.leaderboard.loc[found.champion.label],
-        bonded=bool(sections(found.table).bonded.any()),
+        bonded=bool(found.data.specimens.beams.bonded.any()),
         tables=out.tables,
         images=out.images(),
         equation=equation,

@@ -7,17 +7,25 @@ from pathlib import Path
 from typing import Any
 
 import hydra
+from hydra.core.config_store import ConfigStore
 from hydra.errors import HydraException, InstantiationException, MissingConfigException
 from omegaconf import DictConfig, OmegaConf
 from omegaconf.errors import MissingMandatoryValue, OmegaConfBaseException
 
 from hybridbeam.errors import InputError
+from hybridbeam.libraries import require
+from hybridbeam.mechanics import CODES
 
 Config = dict[str, Any]
 
 _PACKAGE = Path(__file__).parents[1]
 CONF = _PACKAGE / "conf" if (_PACKAGE / "conf").is_dir() else _PACKAGE.parents[1] / "conf"  # in a wheel, or a checkout
 TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".xls")
+
+MECHANICS = ("section", *CODES)  # every study has these. They have no settings, and so no file in conf/model/.
+for _name in MECHANICS:
+    _regressor = {"_target_": "hybridbeam.models.regressors.Mechanics", "method": _name}
+    ConfigStore.instance().store(_name, {"name": _name, "kind": "mechanics", "regressor": _regressor}, group="model")
 
 
 def quoted(override: str) -> str:
@@ -64,15 +72,19 @@ def compose(overrides: Sequence[str] = ()) -> Config:
         return plain(hydra.compose("config", [quoted(override) for override in overrides]))
 
 
+def _instantiate(settings: Config) -> Any:
+    require(settings["_target_"].partition(".")[0])
+    return hydra.utils.instantiate(settings, _convert_="all")
+
+
 def build(config: Config) -> tuple[Any, dict[str, Any]]:
-    """The regressor and its search space. A learner's file has a part for each target."""
+    """The model and its search space. A learner's file has a part for each target."""
     model = config["model"]
     with config_errors():
         if "learner" not in model:
-            return hydra.utils.instantiate(model["regressor"], _convert_="all"), {}
+            return _instantiate(model["regressor"]), {}
         from hybridbeam.models.regressors import Learned
 
-        target = config["target"]["name"]
-        own = model.get(target, {})
-        learner = hydra.utils.instantiate(model["learner"] | own.get("learner", {}), _convert_="all")
-        return Learned(learner, target), own.get("space", {})
+        own = model.get(config["target"]["name"], {})
+        learner = _instantiate(model["learner"] | own.get("learner", {}))
+        return Learned(learner, _instantiate(config["target"]["object"])), own.get("space", {})

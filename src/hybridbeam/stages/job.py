@@ -50,7 +50,7 @@ class Job:
         elif self.data.studies_guessed:
             notes.append("Its table named no studies, so its interval is calibrated on guessed series.")
         held_out = predictions["by_study" if "by_study" in predictions else "random"]
-        return Evidence.of(self.data.table, held_out.to_numpy(), notes, self.data.simulated)
+        return Evidence.of(self.data.specimens, held_out.to_numpy(), notes, self.data.simulated)
 
 
 @contextmanager
@@ -58,7 +58,7 @@ def opened(config: Config) -> Iterator[Job]:
     """Bad input is refused before the store is touched."""
     split, _ = Split(**config["split"], seed=config["seed"]), Search(**config["search"])
     data = load(**config["data"])
-    plan, store = Plan.of(data.table, split), Store()
+    plan, store = Plan.of(data.specimens, split), Store()
     with store.open() as client:
         from hybridbeam.tracking.runs import close_abandoned
 

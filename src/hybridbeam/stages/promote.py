@@ -3,13 +3,11 @@
 import logging
 from collections.abc import Sequence
 
-from sklearn.base import clone
-
-from hybridbeam.beams.schema import MEASURED
 from hybridbeam.evaluation.choice import Run, champion, lowest
+from hybridbeam.evaluation.validation import fitted
 from hybridbeam.evaluation.workers import Serial
 from hybridbeam.models.equations import settled
-from hybridbeam.stages.config import compose
+from hybridbeam.stages.config import MECHANICS, compose
 from hybridbeam.stages.job import Job
 from hybridbeam.stages.train import train, write_equation
 from hybridbeam.tracking import models, runs
@@ -19,9 +17,9 @@ log = logging.getLogger(__name__)
 
 
 def candidates(job: Job, overrides: Sequence[str]) -> list[Run]:
-    """The finished runs with this data and these folds. The two mechanics are run now if they are missing."""
+    """The finished runs with this data and these folds. The mechanics are run now if they are missing."""
     found = runs.finished(job.client, job.data.name, stage="train", **job.comparable)
-    if missing := [name for name in ("section", "aci") if all(run.data.tags["model"] != name for run in found)]:
+    if missing := [name for name in MECHANICS if all(run.data.tags["model"] != name for run in found)]:
         for name in missing:
             train(compose([*overrides, f"model={name}"]), job, Serial())
         return candidates(job, overrides)
@@ -49,14 +47,14 @@ def promote(job: Job, found: Sequence[Run]) -> None:
 
 
 def _register(job: Job, prefix: str, alias: str, source: Run, why: str) -> None:
-    name, table = f"{prefix}-{job.data.name}", job.data.table
+    name = f"{prefix}-{job.data.name}"
     tags = job.tags | {"model": source.model, "target": source.target}
 
     def refit() -> tuple[str, str]:
         title = f"{source.label}, refitted on all rows" + " (simulated)" * job.data.simulated
         own_tags = {"stage": "refit", "source_run": source.id, "origin": tags["origin"]}
         with runs.recording(job.store, job.client, job.data.name, title, own_tags) as run:
-            model = clone(settled(models.load(source.model_uri)[0])).fit(table, table[MEASURED.name])
+            model = fitted(settled(models.load(source.model_uri)[0]), job.data.specimens)
             if hasattr(model, "equation_"):
                 write_equation(model, job.origin, run.folder / "equation")
             uri = models.save(run.id, model, job.evidence(source.predictions))

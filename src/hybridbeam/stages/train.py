@@ -17,7 +17,7 @@ from hybridbeam.beams.inputs import DEFINITIONS
 from hybridbeam.beams.schema import MEASURED
 from hybridbeam.beams.writing import write_table
 from hybridbeam.errors import InputError
-from hybridbeam.evaluation.assessment import Assessment, assess
+from hybridbeam.evaluation.assessment import Assessment, Task, assess
 from hybridbeam.evaluation.tuning import Search
 from hybridbeam.evaluation.workers import worker_pool
 from hybridbeam.report import equation_figures, figures
@@ -96,16 +96,9 @@ def train(config: Config, job: Job, pool: Executor, *, reuse: bool = False) -> s
     with runs.recording(job.store, job.client, job.data.name, name, tags) as run:
         run.log(pd.json_normalize(settings).iloc[0].to_dict() | job.comparable | {"data": job.data.label})
         (run.folder / "config.yaml").write_text(OmegaConf.to_yaml(config), encoding="utf-8")
+        candidate, checkpoints = model["kind"] in ("learner", "mechanics"), job.store.folder / "searches" / fingerprint
         result = assess(
-            regressor,
-            space,
-            job.data.table,
-            job.plan,
-            search,
-            pool,
-            candidate=model["kind"] in ("learner", "mechanics"),
-            checkpoints=job.store.folder / "searches" / fingerprint,
-            title=name,
+            Task(regressor, space, search, candidate, checkpoints, name), job.data.specimens, job.plan, pool
         )
         _record(run, result, job, name)
     log.info("%s: %s", name, _summary(result.metrics, job))

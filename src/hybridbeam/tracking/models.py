@@ -14,7 +14,7 @@ import skops.io
 from mlflow.models import Model, ModelSignature
 from mlflow.types.schema import AnyType, ColSpec, Schema
 
-from hybridbeam.beams.schema import OPTIONAL, REQUIRED
+from hybridbeam.beams.schema import REQUIRED, SECTION
 from hybridbeam.errors import InputError
 from hybridbeam.models.evidence import Evidence
 from hybridbeam.models.regressors import Validated
@@ -32,6 +32,8 @@ TRUSTED_TYPES = [
     "hybridbeam.models.regressors.Learned",
     "hybridbeam.models.regressors.Mechanics",
     "hybridbeam.models.regressors.Validated",
+    "hybridbeam.models.targets.Index",
+    "hybridbeam.models.targets.Residual",
     "hybridbeam.models.targets.Scaling",
     "hybridbeam.models.trees.Forest",
     "hybridbeam.models.trees.TreeSum",
@@ -46,7 +48,7 @@ TRUSTED_TYPES = [
 
 # As doubles, MLflow would refuse a column of whole numbers, which most tables have. `Validated` checks the values.
 SIGNATURE = ModelSignature(
-    Schema([ColSpec(AnyType(), column.name, required=column in REQUIRED) for column in REQUIRED + OPTIONAL]),
+    Schema([ColSpec(AnyType(), column.name, required=column in REQUIRED) for column in SECTION]),
     Schema([ColSpec("double", "Mu_pred_kNm")]),
 )
 

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from typing import Any
 
-from hybridbeam.beams.schema import table_of
 from hybridbeam.errors import InputError
+from hybridbeam.models.builtin import BUILT_IN
 from hybridbeam.models.evidence import Predictor
 from hybridbeam.tracking.store import Store
 
@@ -54,8 +54,7 @@ def predictor(reference: str) -> Predictor:
     if not any(mark in reference for mark in ":/\\"):
         if reference.removesuffix("@champion") not in (known := names()):
             raise InputError(
-                f"there is no model {reference!r}. Use {', '.join(['default', 'section', 'aci', 'equation', *known])}, "
-                "or an MLflow model URI"
+                f"there is no model {reference!r}. Use {', '.join([*BUILT_IN, *known])}, or an MLflow model URI"
             )
         uri = f"models:/{reference}" + "@champion" * ("@" not in reference)
     store = Store()
@@ -71,6 +70,4 @@ def predictor(reference: str) -> Predictor:
     else:
         with store.open():
             model, evidence = load(uri)
-    validity = model.equation_.ranges if hasattr(model, "equation_") else None
-    method = getattr(model, "method", "")
-    return Predictor(reference, lambda s: model.predict(table_of(s)), evidence, validity, by_aci=method == "aci")
+    return Predictor(reference, model, evidence)

@@ -17,14 +17,16 @@ from fastapi.staticfiles import StaticFiles
 from pydantic import BaseModel, ConfigDict, Field
 from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 
-from hybridbeam import api
+from hybridbeam.api.designing import design_bars
+from hybridbeam.api.one_beam import assess_beam
+from hybridbeam.api.predicting import load_model, predict
 from hybridbeam.beams.reading import Options
 from hybridbeam.beams.units import Units, sign
 from hybridbeam.beams.writing import write_csv
 from hybridbeam.design.assessed import Assessed
 from hybridbeam.design.settings import Settings, load_settings
 from hybridbeam.errors import InputError
-from hybridbeam.models.builtin import STRENGTHS
+from hybridbeam.models.builtin import BUILT_IN
 from hybridbeam.models.evidence import Predictor
 from hybridbeam.report.drawing import drawing
 from hybridbeam.report.sheet import calculation_sheet
@@ -57,7 +59,7 @@ def create_app(settings: Settings | None = None) -> FastAPI:
     app = FastAPI(title="hybridbeam", docs_url=None, redoc_url=None)  # those two pages load scripts from the internet
     app.add_middleware(RequestBodyLimitMiddleware, max_body_size=MAX_UPLOAD_BYTES)
     app.add_middleware(TrustedHostMiddleware, allowed_hosts=["127.0.0.1", "localhost"])
-    names, loading, load = [*STRENGTHS, *registry.names()], threading.Lock(), cache(api.load_model)
+    names, loading, load = [*BUILT_IN, *registry.names()], threading.Lock(), cache(load_model)
 
     def model_named(name: str) -> Predictor:
         if name not in names:
@@ -66,7 +68,7 @@ def create_app(settings: Settings | None = None) -> FastAPI:
             return load(name)
 
     def assess(asked: BeamRequest) -> Assessed:
-        return api.assess_beam(asked.beam, model_named(asked.model), units=asked.units, settings=chosen)
+        return assess_beam(asked.beam, model_named(asked.model), units=asked.units, settings=chosen)
 
     @app.exception_handler(InputError)
     def refuse(_: Request, error: InputError) -> Response:
@@ -95,7 +97,7 @@ def create_app(settings: Settings | None = None) -> FastAPI:
         found, units = assess(asked), Units(asked.units)
         return found.summary(units) | {
             "drawing": drawing(found.section, units),
-            "map": mode_map(found.section, found.model.by_aci),
+            "map": mode_map(found.section, found.model.model),
         }
 
     @app.post("/api/sheet", response_class=HTMLResponse)
@@ -107,7 +109,7 @@ def create_app(settings: Settings | None = None) -> FastAPI:
     def design(asked: DesignRequest) -> dict[str, Any]:
         """The cheapest layouts of bars for a factored moment."""
         priced = load_settings(chosen.model_dump(), {"prices": asked.prices})
-        found = api.design_bars(
+        found = design_bars(
             asked.moment, asked.beam, model_named(asked.model), units=asked.units, bars=asked.bars, settings=priced
         )
         return {"layouts": found.to_dict("records"), "notes": found.attrs["notes"]}
@@ -123,17 +125,17 @@ def create_app(settings: Settings | None = None) -> FastAPI:
         """The body is a CSV or .xlsx file. The answer is CSV; its header X-Summary has `rows`, `failed` and `notes`."""
         content = await request.body()
 
-        def predict() -> Response:
+        def predicted() -> Response:
             with tempfile.TemporaryDirectory() as folder:
                 file = Path(folder, "upload")
                 file.write_bytes(content)
-                result = api.predict(file, model_named(model), units=units, options=Options(sheet, {}, cube_factor))
+                result = predict(file, model_named(model), units=units, options=Options(sheet, {}, cube_factor))
             write_csv(result, body := io.BytesIO())
             notes = [note[:300] for note in result.attrs["notes"]]
             summary = {"rows": len(result), "failed": int((result["error"] != "").sum()), "notes": notes}
             return Response(body.getvalue(), headers={"X-Summary": json.dumps(summary)}, media_type="text/csv")
 
-        return await run_in_threadpool(predict)
+        return await run_in_threadpool(predicted)
 
     app.mount("/", StaticFiles(directory=Path(__file__).with_name("static"), html=True))
     return app

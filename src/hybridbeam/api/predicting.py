@@ -1,4 +1,4 @@
-"""Predict and design, as every interface calls them."""
+"""Predictions for a table of beams."""
 
 import os
 from collections.abc import Mapping
@@ -10,55 +10,52 @@ import numpy as np
 import pandas as pd
 
 from hybridbeam.beams.reading import Options, Reading, interpret, read
-from hybridbeam.beams.schema import MEASURED, sections, values
-from hybridbeam.beams.typed import BY_SYMBOL, Beam, read_beam, read_value
+from hybridbeam.beams.schema import MEASURED, beams_of, values
 from hybridbeam.beams.units import Units
-from hybridbeam.design.assessed import Assessed
 from hybridbeam.errors import InputError
-from hybridbeam.mechanics import Floats, Sections
+from hybridbeam.mechanics import Floats
 from hybridbeam.models import builtin
 from hybridbeam.models.evidence import FAMILIES, Predictor
 from hybridbeam.models.prediction import NO_TESTS, answer
 
 if TYPE_CHECKING:
-    from hybridbeam.design.settings import Settings
+    pass
 
 Table: TypeAlias = pd.DataFrame | str | os.PathLike[str]
-Model = str | Predictor
+ModelName = str | Predictor
 
 LEVEL = 90  # percent, unless another is asked for
 BATCH = 100_000  # rows at a time, which bounds the memory
-DESIGN_INPUTS = ("b", "h", "fc", "fy", "Ef", "ffu")
 
 
-def load_model(model: Model) -> Predictor:
+def load_model(model: ModelName) -> Predictor:
     """A built-in model, a registered name, or an MLflow model URI."""
     if isinstance(model, Predictor):
         return model
-    if model in builtin.STRENGTHS:
+    if model in builtin.BUILT_IN:
         return builtin.predictor(model)
     from hybridbeam.tracking.registry import predictor
 
     return predictor(model)
 
 
-def _read(table: Table, options: Options) -> Reading:
+def read_table(table: Table, options: Options) -> Reading:
     return interpret(table, options) if isinstance(table, pd.DataFrame) else read(Path(table), options)
 
 
-def _controls(model: Predictor, tests: Table | None, options: Options) -> dict[str, Floats]:
+def control_beams(model: Predictor, tests: Table | None, options: Options) -> dict[str, Floats]:
     """log(test / predicted) of the user's own tests, by family."""
     if tests is None:
         return {}
-    reading = _read(tests, replace(options, sheet=None, measured=True))
+    reading = read_table(tests, replace(options, sheet=None, measured=True))
     try:
         table = reading.valid()
     except InputError as error:
         raise InputError(f"control beams: {error}") from None
     if "study" in table and table["study"].nunique() > 1:
         raise InputError(f"control beams must be from one series, and these name {table['study'].nunique()} studies")
-    s = sections(table)
-    log_ratio = np.log(table[MEASURED.name].to_numpy() / model.strength(s))
+    s = beams_of(table)
+    log_ratio = np.log(table[MEASURED.name].to_numpy() / model.model.strength(s))
     if (np.abs(log_ratio) > np.log(3)).any():
         row = table.index[np.abs(log_ratio).argmax()]
         raise InputError(
@@ -70,7 +67,7 @@ def _controls(model: Predictor, tests: Table | None, options: Options) -> dict[s
     return found
 
 
-def _notes(model: Predictor, table: pd.DataFrame, controls: Mapping[str, Floats], level: int | None) -> list[str]:
+def model_notes(model: Predictor, table: pd.DataFrame, controls: Mapping[str, Floats], level: int | None) -> list[str]:
     """A level that was asked for and that the tests cannot support is an error. The default one is only left out."""
     notes, bars = list(model.evidence.notes), model.evidence.families.get("bars")
     bonded = (values(table, "tf_mm") > 0) & (values(table, "Af_mm2") > 0)
@@ -93,7 +90,7 @@ def _notes(model: Predictor, table: pd.DataFrame, controls: Mapping[str, Floats]
 
 def predict(
     table: Table,
-    model: Model = "default",
+    model: ModelName = "default",
     *,
     calibrate: Table | None = None,
     level: int | None = None,
@@ -107,13 +104,13 @@ def predict(
     know is in the result's `attrs["notes"]`.
     """
     shown, options, predictor = Units(units), options or Options(), load_model(model)
-    reading, controls = _read(table, options), _controls(predictor, calibrate, options)
+    reading, controls = read_table(table, options), control_beams(predictor, calibrate, options)
     beams = reading.table
     possible = np.setdiff1d(np.arange(len(beams)), reading.problems.index, assume_unique=True)
-    notes = _notes(predictor, beams.filter(["As_mm2", "Af_mm2", "tf_mm"]).iloc[possible], controls, level)
+    notes = model_notes(predictor, beams.filter(["As_mm2", "Af_mm2", "tf_mm"]).iloc[possible], controls, level)
     batches = np.array_split(possible, len(possible) // BATCH + 1)
     found = pd.concat(
-        [answer(predictor, sections(beams.iloc[rows]), level or LEVEL, controls).set_axis(rows) for rows in batches]
+        [answer(predictor, beams_of(beams.iloc[rows]), level or LEVEL, controls).set_axis(rows) for rows in batches]
     )
     found = found.reindex(np.arange(len(beams)))
 
@@ -121,6 +118,7 @@ def predict(
         f"Mu_{end}_{shown.name('kNm')}": found[end] / shown.factor("kNm") for end in ("pred", "low", "high")
     }
     added["mode"] = found["mode"]
+    added |= dict(found.filter(regex="^p_").items())  # each mode's probability
     added["in_range"] = found["outside"].eq("").astype("boolean").mask(found["pred"].isna())
     added["outside"] = found["outside"].fillna("")
     added["error"] = found["error"].fillna(reading.messages()).fillna("")
@@ -139,73 +137,3 @@ def predict(
     listed = [f"Columns that only pass through: {', '.join(unused)}."] * bool(unused)
     result.attrs["notes"] = [*reading.notes, *listed, *notes]
     return result
-
-
-def assess_beam(
-    beam: Beam,
-    model: Model = "default",
-    *,
-    calibrate: Table | None = None,
-    level: int | None = None,
-    units: str = "si",
-    settings: "Settings | None" = None,
-    options: Options | None = None,
-) -> Assessed:
-    """With `settings`, the design strength too. Control beams may lower it, but never raise it."""
-    table, predictor = read_beam(beam, Units(units)), load_model(model)
-    s, controls = sections(table), _controls(predictor, calibrate, options or Options())
-    prediction = answer(predictor, s, level or LEVEL, controls).iloc[0]
-    if pd.notna(prediction["error"]):
-        raise InputError(prediction["error"], "model")
-    notes, strength = _notes(predictor, table, controls, level), None
-    if settings and s.bonded[0]:
-        notes.append("Bonded FRP gets no design strength here: its tests scatter too widely.")
-    elif settings:
-        from hybridbeam.design.strength import SCOPE, design_strength, minimum_tension
-
-        strength = design_strength(predictor, s, settings)
-        lowering = min(1, prediction["pred"] / predictor.strength(s)[0])
-        strength = replace(strength, model_moment=strength.model_moment * lowering)
-        if s.As[0] * s.fy[0] + s.Af[0] * strength.reduced.ffu[0] < minimum_tension(s)[0]:
-            notes.append("This beam has less than the minimum reinforcement, and may fail as soon as it cracks.")
-        notes.append(SCOPE)
-    return Assessed(predictor, s, prediction, level or LEVEL, notes, strength)
-
-
-def design_bars(
-    moment: float | str,
-    beam: Beam,
-    model: Model = "default",
-    *,
-    units: str = "si",
-    bars: str | None = None,
-    count: int = 5,
-    settings: "Settings | None" = None,
-) -> pd.DataFrame:
-    """The cheapest layouts for a factored moment. `beam` has b, h, fc, fy, Ef and ffu; `bars` is metric or us."""
-    from hybridbeam.design.layouts import BARS, layouts
-    from hybridbeam.design.settings import load_settings
-    from hybridbeam.design.strength import SCOPE
-
-    shown, predictor = Units(units), load_model(model)
-    bars = bars or ("us" if units == "us" else "metric")
-    if bars not in BARS or count < 1:
-        raise InputError(f"bars must be {' or '.join(BARS)}, and the count at least 1")
-    if "bars" not in predictor.evidence.families:
-        raise InputError(NO_TESTS["bars"], "model")
-    given = {symbol: read_value(symbol, beam.get(symbol, ""), shown) for symbol in DESIGN_INPUTS}
-    moment = read_value("Mu", moment, shown, "moment")
-    read_beam(given | {"h": 500, "d": 400, "As": 100, "Af": 100}, Units())  # the materials must agree with each other
-    given["Ef"] *= 1e3
-    found = layouts(predictor, moment, given, bars, settings or load_settings(), shown).head(count)
-
-    s = Sections.of(**given, **{name: found[BY_SYMBOL[name].name] for name in ("As", "Af", "ds", "df")})
-    found["outside"] = answer(predictor, s, LEVEL, {})["outside"]
-    notes = [*_notes(predictor, found, {}, None), SCOPE]
-    for name in [name for name in found if name.endswith(("_kNm", "_mm2", "_mm"))]:
-        symbol, _, unit = name.rpartition("_")
-        found = found.assign(**{name: found[name] / shown.factor(unit)}).rename(
-            columns={name: f"{symbol}_{shown.name(unit)}"}
-        )
-    found.attrs["notes"] = notes
-    return found

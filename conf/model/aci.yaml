@@ -1,5 +1,0 @@
-name: aci
-kind: mechanics
-regressor:
-  _target_: hybridbeam.models.regressors.Mechanics
-  method: aci

@@ -1,5 +1,0 @@
-name: section
-kind: mechanics
-regressor:
-  _target_: hybridbeam.models.regressors.Mechanics
-  method: section

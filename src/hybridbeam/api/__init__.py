@@ -1,0 +1,1 @@
+"""What every interface calls: the shell, Python and the web page."""

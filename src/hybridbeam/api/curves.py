@@ -1,0 +1,47 @@
+"""Moment against curvature, for one typed beam."""
+
+import numpy as np
+import pandas as pd
+
+from hybridbeam.beams.schema import beams_of
+from hybridbeam.beams.typed import Beam, read_beam
+from hybridbeam.beams.units import Units
+from hybridbeam.mechanics import Beams, section
+from hybridbeam.mechanics.curvature import moment_curvature
+
+
+def curve(beam: Beam, *, units: str = "si") -> pd.DataFrame:
+    """`curvature_per_m` and `M_kNm`, from no load to failure, by section analysis. `units` are those of `beam`.
+
+    The column `point` names the rows of cracking, yield, peak and failure. `attrs` has those `points` again, each as a
+    curvature and a moment; the curvature `ductility`, or None if no steel yields; and `notes`.
+    """
+    return curve_of(beams_of(read_beam(beam, Units(units))))
+
+
+def curve_of(beam: Beams) -> pd.DataFrame:
+    line = moment_curvature(beam)
+    per_metre, labels = 1e3 * line.curvature, [""] * len(line.moment)
+    for name, row in line.points.items():
+        labels[row] = f"{labels[row]}, {name}".removeprefix(", ")
+    table = pd.DataFrame({"curvature_per_m": per_metre, "M_kNm": line.moment, "point": labels})
+    table.attrs = {
+        "points": {name: (float(per_metre[row]), float(line.moment[row])) for name, row in line.points.items()},
+        "ductility": None if np.isnan(line.ductility) else line.ductility,
+        "notes": _notes(beam, line.points, line.moment[-1]),
+    }
+    return table
+
+
+def _notes(beam: Beams, points: dict[str, int], at_failure: float) -> list[str]:
+    notes = []
+    if np.isnan(beam.h[0]):
+        factor = beam.height[0] / beam.deepest[0]
+        notes.append(f"With no height h, cracking is for a height of {factor:.1f} times the deepest layer's depth.")
+    if "yield" not in points:
+        notes.append("No steel yields before failure, so the beam has no ductility.")
+    if points["peak"] == points.get("cracking"):
+        notes.append("The bars carry less than the cracking moment, so the beam fails as it cracks.")
+    if beam.As[0] > 0 and beam.Af[0] > 0 and section(beam.scaled(Af=0)).Mu[0] > at_failure:
+        notes.append("The curve ends when the FRP fails. The steel alone can then carry more.")
+    return notes

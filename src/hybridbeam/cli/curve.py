@@ -1,0 +1,38 @@
+"""`hybridbeam curve`"""
+
+import argparse
+import json
+from pathlib import Path
+
+from hybridbeam.cli import options
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--out", type=Path, metavar="FILE", help="write the whole curve as a .csv or .xlsx file")
+    parser.add_argument(
+        "--units", choices=["si", "us"], default="si", type=str.lower, help="of the flags and the summary"
+    )
+    parser.add_argument("--json", action="store_true", help="print the whole curve as JSON")
+    options.add_beam(parser, list(options.BEAM_FLAGS))
+
+
+def run(arguments: argparse.Namespace) -> int:
+    from hybridbeam.api.curves import curve
+    from hybridbeam.beams.units import Units
+    from hybridbeam.beams.writing import write_table
+
+    table, units = curve(options.beam_of(arguments), units=arguments.units), Units(arguments.units)
+    if arguments.out:
+        write_table(table, arguments.out)
+    if arguments.json:
+        print(json.dumps({"curve": table.to_dict("records")} | table.attrs, indent=2))
+        return 0
+    length = "in" if arguments.units == "us" else "m"
+    for name, (per_metre, moment) in table.attrs["points"].items():
+        curvature = per_metre * 0.0254 if length == "in" else per_metre
+        print(f"{name.capitalize():<11}{units.show(moment, 'kNm')} at {curvature:.3g} /{length}")
+    if ductility := table.attrs["ductility"]:
+        print(f"Ductility  {ductility:.3g} (curvature at failure over that at yield)")
+    for note in table.attrs["notes"]:
+        print(note)
+    return 0

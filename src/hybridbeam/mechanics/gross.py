@@ -1,0 +1,31 @@
+"""The uncracked concrete section, without its bars. The rules for the concrete are ACI 318's."""
+
+import numpy as np
+
+from hybridbeam.mechanics.beams import Beams
+from hybridbeam.mechanics.layers import Floats
+from hybridbeam.mechanics.stress_block import block_centroid
+
+
+def concrete_modulus(fc: Floats) -> Floats:
+    """Ec = 4700·√fc, in MPa."""
+    return 4700 * np.sqrt(fc)
+
+
+def rupture_modulus(fc: Floats) -> Floats:
+    """fr = 0.62·√fc, in MPa."""
+    return 0.62 * np.sqrt(fc)
+
+
+def gross_inertia(beams: Beams) -> Floats:
+    """Ig about the centroid, in mm⁴."""
+    centroid, inertia = block_centroid(beams, beams.height), np.zeros(len(beams))
+    for width, height in (beams.b, beams.height), (beams.flange_b - beams.b, beams.flange_h):
+        inertia += width * height**3 / 12 + width * height * (centroid - height / 2) ** 2
+    return inertia
+
+
+def cracking_moment(beams: Beams) -> Floats:
+    """Mcr = fr·Ig / yt, in kN·m."""
+    to_tension_face = beams.height - block_centroid(beams, beams.height)
+    return rupture_modulus(beams.fc) * gross_inertia(beams) / to_tension_face / 1e6
