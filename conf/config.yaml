@@ -23,6 +23,7 @@ data:
   sheet: null
   columns: {} # your header: a name that we know, or ignore
   cube_factor: null # cylinder strength over cube strength
+  screen: true # set impossible tests aside
 
 split:
   test_size: 0.2

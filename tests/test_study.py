@@ -120,8 +120,8 @@ def test_the_same_seed_gives_the_same_result_from_either_entry_point(studied, mo
 
 def test_changed_data_is_not_served_from_old_searches_or_compared_with_old_runs(moved, sample, command):
     sample.assign(Mu_kNm=1.5 * sample["Mu_kNm"], study=HOSTILE + sample["study"]).to_csv("sample.csv", index=False)
-    assert command("train", "model=svr", "data.path=sample.csv", *STUDY, "workers=1")[0] == 0
-    said = command("promote", "data.path=sample.csv", *STUDY, "workers=1")[2]
+    assert command("train", "model=svr", "data.path=sample.csv", "data.screen=false", *STUDY, "workers=1")[0] == 0
+    said = command("promote", "data.path=sample.csv", "data.screen=false", *STUDY, "workers=1")[2]
     old, new = trained(moved, "svr")
     assert new.data.metrics["cv_mape"] != old.data.metrics["cv_mape"]
     assert "champion: svr (residual) (new version" in said

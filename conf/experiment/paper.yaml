@@ -6,6 +6,8 @@ defaults:
   - override /search: tpe
 
 engine: pysr
+data:
+  screen: false
 split:
   test_size: 0.2
   folds: 5

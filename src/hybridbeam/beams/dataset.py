@@ -14,6 +14,7 @@ import pandas as pd
 from hybridbeam.beams import public, sample
 from hybridbeam.beams.reading import Options, naming, read
 from hybridbeam.beams.schema import LABELS, MEASURED, inputs_of
+from hybridbeam.beams.screen import screened
 from hybridbeam.beams.specimens import Specimens
 from hybridbeam.beams.validation import validate
 from hybridbeam.errors import InputError
@@ -40,10 +41,12 @@ class Dataset:
     studies_guessed: bool = False
     credit: str = ""
     features: tuple[str, ...] = ()  # the user's own columns that models take as inputs
+    screen: bool = True  # whether impossible tests are set aside
 
     @cached_property
     def specimens(self) -> Specimens:
-        return Specimens.of(self.table, self.features)
+        specimens = Specimens.of(self.table, self.features)
+        return screened(specimens) if self.screen else specimens
 
     @cached_property
     def hash(self) -> str:
@@ -78,13 +81,14 @@ def load(
     sheet: str | None = None,
     columns: Mapping[str, str] | None = None,
     cube_factor: float | None = None,
+    screen: bool = True,
 ) -> Dataset:
     """The user's table at `path` if there is one, and otherwise one of SOURCES."""
     if path is None:
         if source not in SOURCES:
             raise InputError(f"data.source must be one of {', '.join(SOURCES)}, not {source!r}")
         make, credit = SOURCES[source]
-        return Dataset(safe_name(str(name or source)), make(), credit=credit)
+        return Dataset(safe_name(str(name or source)), make(), credit=credit, screen=screen)
 
     file = Path(path)
     reading = read(file, Options(sheet and str(sheet), columns or {}, cube_factor, measured=True))
@@ -101,7 +105,7 @@ def load(
             file.name,
             table["study"].nunique(),
         )
-    return Dataset(safe_name(str(name or file.stem)), table.reset_index(drop=True), guessed)
+    return Dataset(safe_name(str(name or file.stem)), table.reset_index(drop=True), guessed, screen=screen)
 
 
 def with_labels(table: pd.DataFrame) -> tuple[pd.DataFrame, bool]:

@@ -13,7 +13,7 @@ from tqdm import tqdm
 from hybridbeam.beams.schema import MEASURED
 from hybridbeam.beams.specimens import Specimens
 from hybridbeam.evaluation.plan import Part, Plan
-from hybridbeam.evaluation.scores import fold_mape, scores
+from hybridbeam.evaluation.scores import fold_mape, percent_errors, scores
 from hybridbeam.evaluation.tuning import Search, Tuned, tune
 from hybridbeam.evaluation.validation import OutOfFold, fitted, predictions
 from hybridbeam.evaluation.workers import Serial
@@ -23,7 +23,7 @@ from hybridbeam.models.model import Model
 
 @dataclass(frozen=True)
 class Assessment:
-    """`predictions` has a row for each beam, with its labels, `Mu_kNm`, `set`, `fold` and these, in kN·m:
+    """`predictions` has a row for each beam, with its labels, `Mu_kNm`, `set`, `counted`, `fold` and these, in kN·m:
 
     - `fitted`: by `model`, which saw the training set;
     - `cv`: in the training set's cross-validation, with the best parameters;
@@ -39,13 +39,17 @@ class Assessment:
 
     @property
     def metrics(self) -> dict[str, float]:
-        beams = self.predictions
+        """Of the tests that are counted. Those that end in `_all_rows` include the ones that were set aside."""
+        beams = self.predictions[self.predictions["counted"]]
         train, test = beams[beams["set"] == "train"], beams[beams["set"] == "test"]
         scored = {"train": (train, "fitted"), "test": (test, "fitted"), "all": (beams, "fitted")}
         scored |= {split: (beams, split) for split in ("by_study", "random") if split in beams}
         metrics = {"cv_mape": fold_mape(train[MEASURED.name], train["cv"], train["fold"])}
         for prefix, (rows, column) in scored.items():
             metrics |= {f"{prefix}_{name}": value for name, value in scores(rows[MEASURED.name], rows[column]).items()}
+        for split in self.predictions.filter(["by_study", "random"]):
+            errors = percent_errors(self.predictions[MEASURED.name], self.predictions[split])
+            metrics[f"{split}_mape_all_rows"] = float(errors.mean())
         return metrics
 
 
@@ -98,7 +102,8 @@ def assess(task: Task, specimens: Specimens, plan: Plan, pool: Executor) -> Asse
         "study": specimens.study,
         "specimen": specimens.name,
         MEASURED.name: specimens.Mu,
-        "set": np.where(plan.main.rows, "train", "test"),
+        "set": np.where(plan.main.held_out, "test", "train"),
+        "counted": specimens.counted,
         "fold": _spread(plan.main.folds, plan.main),
         "fitted": predictions(model.result(), specimens)["Mu"],
         "cv": _spread(best.cv_predictions, plan.main),

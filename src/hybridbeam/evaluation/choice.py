@@ -79,6 +79,6 @@ def nested_champion(runs: Sequence[Run], plan: Plan) -> tuple[Floats, list[str]]
     predicted, winners = np.empty(len(plan.main.rows)), []
     for number, part in enumerate(plan.nested):
         winner, _ = champion(runs, part.folds, f"inner_{number}")
-        predicted[~part.rows] = winner.predictions.loc[~part.rows, plan.split.name]
+        predicted[part.held_out] = winner.predictions.loc[part.held_out, plan.split.name]
         winners.append(winner.label)
     return predicted, winners

@@ -14,10 +14,11 @@ MIN_STUDIES = 3  # to hold any out
 
 @dataclass(frozen=True)
 class Part:
-    """Rows to tune and fit on, with their folds. The others are held out."""
+    """Rows to tune and fit on, with their folds, and the rows held out. A test that is set aside may be in neither."""
 
     rows: np.ndarray
     folds: np.ndarray
+    held_out: np.ndarray
 
     @property
     def key(self) -> str:
@@ -30,11 +31,13 @@ class Plan:
     main: Part  # its held-out rows are the test set
     nested: list[Part]  # the outer folds, each tuned afresh; empty if split.outer_folds is 0
     out_of_fold: dict[str, np.ndarray]  # fold numbers over all rows, for `by_study` and for `random`
+    counted: np.ndarray
 
     @classmethod
     def of(cls, specimens: Specimens, split: Split) -> Self:
         def part(rows: np.ndarray) -> Part:
-            return Part(rows, split.fold_numbers(specimens[rows]))
+            counted = rows & specimens.counted
+            return Part(counted, split.fold_numbers(specimens[counted]), ~rows)
 
         main, studies = part(~split.test_rows(specimens)), len(set(specimens.study))
         count = split.outer_folds or split.folds
@@ -43,10 +46,11 @@ class Plan:
             most = count if split.name == "by_study" else min(count, studies)
             out_of_fold["by_study"] = replace(split, name="by_study").fold_numbers(specimens, most)
         nested = [part(out_of_fold[split.name] != fold) for fold in range(split.outer_folds)]
-        return cls(split, main, nested, out_of_fold)
+        return cls(split, main, nested, out_of_fold, specimens.counted)
 
     @property
     def key(self) -> str:
         """Runs with the same key, on the same data, are comparable."""
         parts = "".join(part.key for part in (self.main, *self.nested))
-        return hashlib.sha256(f"{self.split.name}{parts}".encode()).hexdigest()[:12]
+        set_aside = ",".join(map(str, np.flatnonzero(~self.counted)))
+        return hashlib.sha256(f"{self.split.name}{parts}{set_aside}".encode()).hexdigest()[:12]

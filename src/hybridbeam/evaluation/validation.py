@@ -40,7 +40,7 @@ def in_row_order(by_fold: np.ndarray, folds: np.ndarray) -> np.ndarray:
 
 
 def fitted(model: Model, train: Specimens) -> Model:
-    return clone(model).fit(train)
+    return clone(model).fit(train.kept)
 
 
 def predictions(model: Model, asked: Specimens) -> pd.DataFrame:

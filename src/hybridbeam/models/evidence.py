@@ -67,6 +67,7 @@ class Evidence:
     @classmethod
     def of(cls, specimens: Specimens, predicted: Floats, notes: list[str], simulated: bool = False) -> Self:
         """`predicted` comes from models that never saw the beam's study."""
+        specimens, predicted = specimens.kept, predicted[specimens.counted]
         families = {
             name: Family.of(specimens[rows], predicted[rows]) for name, rows in by_family(specimens.beams).items()
         }
