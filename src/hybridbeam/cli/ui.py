@@ -1,36 +1,43 @@
 """`hybridbeam ui`"""
 
 import argparse
-import os
 import signal
-import subprocess
+import socket
 import sys
 
 from hybridbeam.errors import InputError
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--port", type=int, default=5000)
+    parser.add_argument("--port", default="5000", help="default 5000; 0 takes any free port")
+
+
+def free_port(typed: str) -> int:
+    if not typed.isdecimal() or int(typed) > 65535:
+        raise InputError(f"--port must be a whole number from 0 to 65535, not {typed!r}")
+    try:
+        with socket.create_server(("127.0.0.1", int(typed))) as listener:
+            return listener.getsockname()[1]
+    except OSError as error:
+        cause = "is not open to you" if isinstance(error, PermissionError) else "is in use"
+        raise InputError(f"port {typed} {cause}. Give another with --port, or --port 0 for any free one") from None
 
 
 def run(arguments: argparse.Namespace) -> int:
+    from hybridbeam.tracking import server
     from hybridbeam.tracking.store import Store
 
-    store = Store()
+    port, store = free_port(arguments.port), Store()
     if store.uri.startswith("http"):
-        raise InputError(f"MLFLOW_TRACKING_URI names a server, which has a UI of its own: open {store.uri}")
+        raise InputError("MLFLOW_TRACKING_URI names a server, which has a UI of its own: open that address")
     if not store.exists:
         raise InputError("this folder has no runs yet. Run `hybridbeam study` first")
     with store.open() as client:
-        experiments = [each for each in client.search_experiments() if each.name != "Default"]
-    address = f"http://127.0.0.1:{arguments.port}"
-    print(f"MLflow's UI: {address} (Ctrl-C stops it)", flush=True)
-    for each in experiments:  # its front page leads to the views for language models, not to the runs
-        runs = f"{address}/#/experiments/{each.experiment_id}/runs?workflowType=machine_learning"
-        print(f"  {each.name}: {runs}", flush=True)
-    command = [sys.executable, "-m", "mlflow", "ui", "--backend-store-uri", store.uri, "--no-serve-artifacts"]
-    command += ["--default-artifact-root", store.artifacts, "--host=127.0.0.1", f"--port={arguments.port}"]
-    command += ["--workers=1", "--uvicorn-opts=--log-level=warning"]
-    with subprocess.Popen(command, env={"MLFLOW_SERVER_ENABLE_JOB_EXECUTION": "false"} | dict(os.environ)) as server:
-        signal.signal(signal.SIGTERM, lambda *_: server.terminate())
-        return server.wait()
+        links = server.links(client, port)
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))  # so that the server is stopped too
+    with server.serving(store, port) as process:
+        for title, address in links.items():
+            print(f"{title}:\n  {address}")
+        print("Ctrl-C stops it.", flush=True)
+        process.wait()
+    raise InputError("MLflow's server has stopped")

@@ -16,7 +16,7 @@ RECEIPTS = Path("mlruns/receipts")
 
 def identify(overrides: list[str]) -> None:
     """Runs every time, so it imports next to nothing. A new store or an edited table makes the other stages stale."""
-    write_text(RECEIPTS / "store.txt", Store().prepare() + "\n")
+    write_text(RECEIPTS / "store.txt", Store().identity() + "\n")
     files = [Path(override.partition("=")[2]) for override in overrides if override.startswith(("data=", "data.path="))]
     write_text(
         RECEIPTS / "table.txt", "".join(hashlib.sha256(f.read_bytes()).hexdigest() + "\n" for f in files if f.is_file())

@@ -23,7 +23,7 @@ def experiment(store: Store, client: Any, name: str) -> str:
     with store.lock():
         found = client.get_experiment_by_name(name)
         if found is None:
-            location = f"{store.artifacts}/{uuid.uuid4().hex[:12]}" if store.is_local else None
+            location = f"{store.artifacts}/{uuid.uuid4().hex[:12]}" if store.is_database else None
             with suppress(mlflow.MlflowException):  # another machine may have been quicker
                 client.create_experiment(name, location, {"mlflow.experimentKind": "custom_model_development"})
             found = client.get_experiment_by_name(name) or client.get_experiment(
