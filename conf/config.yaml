@@ -24,6 +24,9 @@ data:
   columns: {} # your header: a name that we know, or ignore
   cube_factor: null # cylinder strength over cube strength
   screen: true # set impossible tests aside
+  features: [] # your own columns, numbers or categories, as further inputs
+  where: null # a condition that rows must meet, such as fc > 30
+  skip_unreadable: false # set aside and list the rows that are no possible beam, and do not stop
 
 split:
   test_size: 0.2

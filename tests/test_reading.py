@@ -12,7 +12,7 @@ from helpers import HYBRIDBEAM, ROW, run
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hybridbeam.beams import cells
+from hybridbeam.beams import cells, workbooks
 from hybridbeam.beams.dataset import load, safe_name
 from hybridbeam.beams.reading import Options, interpret, read
 from hybridbeam.beams.schema import beams_of
@@ -230,7 +230,7 @@ def far_cell(path):
 def unpacks_large(path):
     workbook(path, "Beams")
     with zipfile.ZipFile(path, "a", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-        archive.writestr("xl/padding.xml", bytes(cells.MAX_UNPACKED_BYTES))
+        archive.writestr("xl/padding.xml", bytes(workbooks.MAX_UNPACKED_BYTES))
 
 
 def large(path):

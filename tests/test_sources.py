@@ -98,7 +98,7 @@ def test_the_sample_is_labelled_and_is_the_one_that_dvc_holds():
 def test_the_audit_finds_what_was_planted(sample):
     table = pd.concat([sample, sample.head(1)], ignore_index=True)
     table.loc[table["study"] == "simulated-02", "Mu_kNm"] *= 4
-    duplicates, _, too_strong, far, _ = audit(table).values()
+    duplicates, _, too_strong, far, *_ = audit(table).values()
     assert duplicates == ["rows 0, 134"]
     assert len(too_strong) == (table["study"] == "simulated-02").sum()
     assert [line.partition(":")[0] for line in far] == ["simulated-02"]

@@ -1,10 +1,11 @@
 """What a command shows: its progress and notes, and its errors without a traceback."""
 
 import logging
+import os
 import sys
 from collections.abc import Callable
 
-from hybridbeam.errors import InputError
+from hybridbeam.errors import FieldErrors, InputError
 
 
 def show_progress() -> None:
@@ -18,7 +19,19 @@ def exit_code(command: Callable[[], int | None]) -> int:
         stream.reconfigure(encoding="utf-8", errors="replace")  # type: ignore[union-attr]
     show_progress()
     try:
-        return command() or 0
+        code = command() or 0
+        sys.stdout.flush()
+        return code
+    except BrokenPipeError:  # the reader has all that it wants, as with `| head`
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python complains as it exits
+        return 0
+    except FieldErrors as error:
+        for field, reason in error.fields.items():
+            print(f"error: --{field.replace('_', '-')}: {reason}", file=sys.stderr)
+        return 1
+    except MemoryError:
+        print("error: there is not enough memory. Split the table, or close other programs", file=sys.stderr)
+        return 1
     except (InputError, OSError) as error:
         print(f"error: {error}", file=sys.stderr)
         return 1

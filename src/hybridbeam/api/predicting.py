@@ -1,27 +1,24 @@
 """Predictions for a table of beams."""
 
-import os
 from collections.abc import Mapping
 from dataclasses import replace
-from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from hybridbeam.beams.reading import Options, Reading, interpret, read
+from hybridbeam.api.tables import Table, possible_rows, read_table, with_results
+from hybridbeam.beams.options import Options
+from hybridbeam.beams.reading import naming
 from hybridbeam.beams.schema import MEASURED, beams_of, values
 from hybridbeam.beams.units import Units
 from hybridbeam.errors import InputError
+from hybridbeam.evaluation.scores import scores
 from hybridbeam.mechanics import Floats
 from hybridbeam.models import builtin
-from hybridbeam.models.evidence import FAMILIES, Predictor
+from hybridbeam.models.evidence import FAMILIES, Predictor, by_family
 from hybridbeam.models.prediction import NO_TESTS, answer
 
-if TYPE_CHECKING:
-    pass
-
-Table: TypeAlias = pd.DataFrame | str | os.PathLike[str]
 ModelName = str | Predictor
 
 LEVEL = 90  # percent, unless another is asked for
@@ -39,32 +36,38 @@ def load_model(model: ModelName) -> Predictor:
     return predictor(model)
 
 
-def read_table(table: Table, options: Options) -> Reading:
-    return interpret(table, options) if isinstance(table, pd.DataFrame) else read(Path(table), options)
+def control_beams(
+    predictor: Predictor, tests: Table | None, options: Options, *, beside_a_table: bool = False
+) -> dict[str, Floats]:
+    """log(test / predicted) of the user's own tests, by family.
 
-
-def control_beams(model: Predictor, tests: Table | None, options: Options) -> dict[str, Floats]:
-    """log(test / predicted) of the user's own tests, by family."""
+    They have their own sheet and column map. Without those they share the map, and for one typed beam the sheet too.
+    """
     if tests is None:
         return {}
-    reading = read_table(tests, replace(options, sheet=None, measured=True))
-    try:
-        table = reading.valid()
-    except InputError as error:
-        raise InputError(f"control beams: {error}") from None
+    options = replace(
+        options,
+        sheet=options.calibrate_sheet or (None if beside_a_table else options.sheet),
+        columns=options.calibrate_columns if options.calibrate_columns is not None else options.columns,
+        shared_columns=beside_a_table and options.calibrate_columns is None,
+        measured=True,
+        of_controls=True,
+    )
+    with naming("control beams"):
+        table = read_table(tests, options, predictor.model.columns).valid()
     if "study" in table and table["study"].nunique() > 1:
         raise InputError(f"control beams must be from one series, and these name {table['study'].nunique()} studies")
-    s = beams_of(table)
-    log_ratio = np.log(table[MEASURED.name].to_numpy() / model.model.strength(s))
+    beams = beams_of(table, predictor.model.columns)
+    log_ratio = np.log(table[MEASURED.name].to_numpy() / predictor.model.strength(beams))
     if (np.abs(log_ratio) > np.log(3)).any():
         row = table.index[np.abs(log_ratio).argmax()]
         raise InputError(
             f"control beams: the moment in row {row} is over three times off its prediction. Check its unit"
         )
-    found = {family: log_ratio[s.bonded == index] for index, family in enumerate(FAMILIES) if (s.bonded == index).any()}
-    for family in found.keys() - model.evidence.families.keys():
-        raise InputError(f"control beams: {NO_TESTS[family]}")
-    return found
+    controls = {family: log_ratio[rows] for family, rows in by_family(beams).items()}
+    if untested := [family for family in controls if family not in predictor.evidence.families]:
+        raise InputError(f"control beams: {NO_TESTS[untested[0]]}")
+    return controls
 
 
 def model_notes(model: Predictor, table: pd.DataFrame, controls: Mapping[str, Floats], level: int | None) -> list[str]:
@@ -101,39 +104,54 @@ def predict(
 
     Adds `Mu_pred_kNm`, `Mu_low_kNm`, `Mu_high_kNm` (or `_kipft`), `mode`, `in_range`, `outside` and `error`. A row that
     cannot be computed has only its `error`. `calibrate` holds tests from the same series. What else the user should
-    know is in the result's `attrs["notes"]`.
+    know is in the result's `attrs["notes"]`. If the table has measured moments, `attrs["scores"]` compares with them.
     """
+    return predict_and_compare(table, model, calibrate=calibrate, level=level, units=units, options=options)[0]
+
+
+def predict_and_compare(
+    table: Table, model: ModelName, *, calibrate: Table | None, level: int | None, units: str, options: Options | None
+) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """What `predict` gives, and the `measured` moment beside the answer, in kN·m, for the beams that have both."""
     shown, options, predictor = Units(units), options or Options(), load_model(model)
-    reading, controls = read_table(table, options), control_beams(predictor, calibrate, options)
-    beams = reading.table
-    possible = np.setdiff1d(np.arange(len(beams)), reading.problems.index, assume_unique=True)
+    shared = calibrate is not None and options.calibrate_columns is None
+    reading = read_table(table, replace(options, shared_columns=shared), predictor.model.columns)
+    controls = control_beams(predictor, calibrate, options, beside_a_table=True)
+    beams, possible = reading.table, possible_rows(reading)
     notes = model_notes(predictor, beams.filter(["As_mm2", "Af_mm2", "tf_mm"]).iloc[possible], controls, level)
-    batches = np.array_split(possible, len(possible) // BATCH + 1)
-    found = pd.concat(
-        [answer(predictor, beams_of(beams.iloc[rows]), level or LEVEL, controls).set_axis(rows) for rows in batches]
-    )
-    found = found.reindex(np.arange(len(beams)))
+    batches = [
+        answer(predictor, beams_of(beams.iloc[rows], predictor.model.columns), level or LEVEL, controls).set_axis(rows)
+        for rows in np.array_split(possible, len(possible) // BATCH + 1)
+    ]
+    answers = pd.concat(batches).reindex(np.arange(len(beams)))
 
     added: dict[str, Any] = {
-        f"Mu_{end}_{shown.name('kNm')}": found[end] / shown.factor("kNm") for end in ("pred", "low", "high")
+        f"Mu_{end}_{shown.name('kNm')}": answers[end] / shown.factor("kNm") for end in ("pred", "low", "high")
     }
-    added["mode"] = found["mode"]
-    added |= dict(found.filter(regex="^p_").items())  # each mode's probability
-    added["in_range"] = found["outside"].eq("").astype("boolean").mask(found["pred"].isna())
-    added["outside"] = found["outside"].fillna("")
-    added["error"] = found["error"].fillna(reading.messages()).fillna("")
+    added["mode"] = answers["mode"]
+    added |= dict(answers.filter(regex="^p_").items())  # each mode's probability
+    added["in_range"] = answers["outside"].eq("").astype("boolean").mask(answers["pred"].isna())
+    added["outside"] = answers["outside"].fillna("")
+    added["error"] = answers["error"].fillna(reading.messages()).fillna("")
     if predictor.evidence.simulated:
         added["basis"] = "simulated"
 
-    def own_name(name: Any) -> Any:
-        """A column of the user's that has one of our names is kept under another."""
-        taken, new = {*added, *reading.given.columns}, name
-        while name in added and new in taken:
-            new = f"{new}_input"
-        return new
+    tests = answers[["pred", "low", "high"]].assign(measured=values(beams, MEASURED.name))
+    tests = tests[MEASURED.holds(tests["measured"]) & tests["pred"].notna()]
+    result = with_results(reading, added, shown, notes)
+    if len(tests):
+        result.attrs["scores"] = {"beams": len(tests)} | scores(tests["measured"], tests["pred"])
+        result.attrs["notes"].append(_in_words(result.attrs["scores"], tests, level or LEVEL))
+    return result, tests
 
-    result = reading.given.rename(columns=own_name).reset_index(drop=True).assign(**added).set_axis(reading.given.index)
-    unused = [str(name) for name in reading.given.columns if str(name).strip() not in reading.understood and name != ""]
-    listed = [f"Columns that only pass through: {', '.join(unused)}."] * bool(unused)
-    result.attrs["notes"] = [*reading.notes, *listed, *notes]
-    return result
+
+def _in_words(score: Mapping[str, float], tests: pd.DataFrame, level: int) -> str:
+    parts = [f"mean error (MAPE) {score['mape']:.1f}%", f"measured over predicted {score['mean']:.2f}"]
+    if len(tests) > 1:
+        parts[-1] += f" with a CoV of {score['cov']:.2f}"
+    parts.append(f"{score['unsafe']:.0%} overpredicted")
+    if len(bounded := tests.dropna()):
+        parts.append(
+            f"{bounded['measured'].between(bounded['low'], bounded['high']).mean():.0%} inside the {level}% interval"
+        )
+    return f"Against the measured moments ({len(tests)}): {', '.join(parts)}."

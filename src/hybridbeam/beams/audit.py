@@ -1,12 +1,14 @@
-"""Doubts about a table of tests. They are for the user to look into: no row is left out because of them."""
+"""Doubts about a table of tests, for the user to look into. Only impossible tests are ever set aside."""
 
 import numpy as np
 import pandas as pd
 
+from hybridbeam.beams.plies import disagree
 from hybridbeam.beams.schema import MEASURED, beams_of, inputs_of
+from hybridbeam.beams.screen import impossible_tests
+from hybridbeam.beams.specimens import Specimens
 from hybridbeam.mechanics import section
 
-OVERSTRENGTH = 1.3  # of As·fy·ds + Af·ffu·df, which hardening steel and strong FRP can hardly exceed
 FAR = 1.5  # a study's median of test over section analysis, either way
 
 
@@ -22,15 +24,17 @@ def audit(table: pd.DataFrame) -> dict[str, list[str]]:
     def listed(rows: pd.Index) -> str:
         return f"rows {', '.join(map(str, rows))}"
 
-    index = measured / beams.plastic_moment
+    impossible = impossible_tests(Specimens.of(table))
     by_study = (measured / section(beams).Mu).groupby(table["study"], sort=False).median()
+    product = table["tf_mm"] * table["bf_mm"]
+    differ = (table["Af_mm2"] > 0) & disagree(table["Af_mm2"], product)
     return {
         "Duplicates: the same inputs and the same moment": [listed(rows) for rows in repeats([*inputs, MEASURED.name])],
         "Replicates: the same inputs, so a random split leaks": [
             listed(rows) for rows in repeats(inputs) if measured[rows].nunique() > 1
         ],
-        f"Moments over {OVERSTRENGTH} times what the reinforcement can carry, As·fy·ds + Af·ffu·df": [
-            f"row {row}: {value:.2f} times" for row, value in index[index > OVERSTRENGTH].items()
+        "Impossible tests, which a study sets aside": [
+            f"row {table.index[test.Index]}: {test.reason}; {test.likely_cause}" for test in impossible.itertuples()
         ],
         f"Studies over {FAR} times above or below section analysis": [
             f"{study}: median test/section {value:.2f}"
@@ -38,5 +42,8 @@ def audit(table: pd.DataFrame) -> dict[str, list[str]]:
         ],
         "Steel with a modulus outside 170 to 230 GPa": [
             f"row {row}: {value:g} GPa" for row, value in table["Es_GPa"][abs(table["Es_GPa"] - 200) > 30].items()
+        ],
+        "Bonded FRP whose area Af is not tf·bf": [
+            f"row {row}: {times:.2f} times" for row, times in (table["Af_mm2"] / product)[differ].items()
         ],
     }

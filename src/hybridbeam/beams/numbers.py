@@ -9,14 +9,22 @@ import pyarrow as pa
 
 from hybridbeam.mechanics import Floats
 
-ABSENT = ["", "-", "--", "–", "—", "n/a", "N/A", "NA", "na", "n.a.", "NaN", "nan", "null", "NULL", "None", "none"]
+DASHES = ["-", "--", "---", "–", "—", "——", "−", "－"]
+ABSENT = ["", *DASHES, "/", "n/a", "N/A", "NA", "na", "n.a.", "N.A.", "NaN", "nan", "null", "NULL", "None", "none"]
+DITTO = r"""(?i)["″〃”“„]|''|-"-|ditto|do\.|idem|ibid\.?|(?:same )?as above|同上"""
 
+_FULL_WIDTH = str.maketrans("０１２３４５６７８９．，＋－−", "0123456789.,+--")
 _PLAIN = r"[+-]?(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d+)?"
 _EITHER = r"[+-]?[1-9]\d{0,2}[.,]\d{3}"  # 1.250 and 1,250: a decimal mark, or a thousands separator
 
 
 def _to_float(text: pd.Series) -> Floats:
     return pa.array(text, from_pandas=True).cast(pa.float64()).to_numpy(zero_copy_only=False)
+
+
+def _in_ascii(text: pd.Series) -> pd.Series:
+    other = text.notna() & ~text.str.isascii()
+    return text.mask(other, text[other].str.translate(_FULL_WIDTH)) if other.any() else text
 
 
 def _with_mark(text: pd.Series, mark: str) -> Floats:
@@ -50,14 +58,27 @@ class Numbers:
             point = _to_float(text)
             if np.isinf(point).any() or text.str.fullmatch(_EITHER).any():
                 raise pa.ArrowInvalid
-            return cls(point, point, np.zeros(len(cells), bool), frozenset("." * bool((point % 1 > 0).any())))
+            return cls(point, point, np.zeros(len(cells), bool), frozenset("." if (point % 1 > 0).any() else ""))
         except pa.ArrowInvalid:
-            point, comma = (_with_mark(text.str.replace("−", "-"), mark) for mark in ".,")
+            point, comma = (_with_mark(_in_ascii(text), mark) for mark in ".,")
         no_point, no_comma = np.isnan(point), np.isnan(comma)
-        marks = "." * bool((no_comma & ~no_point).any()) + "," * bool((no_point & ~no_comma).any())
+        proofs = {".": no_comma & ~no_point, ",": no_point & ~no_comma}
+        marks = {mark for mark, cells in proofs.items() if cells.any()}
         is_text = no_point & no_comma & text.notna().to_numpy()
         return cls(np.where(no_point, comma, point), np.where(no_comma, point, comma), is_text, frozenset(marks))
 
     @property
     def ambiguous(self) -> np.ndarray:
         return (self.by_point < self.by_comma) | (self.by_point > self.by_comma)
+
+
+def numbers_or_text(column: pd.Series) -> pd.Series:
+    """A column of text as numbers, if each cell is one or is absent. Names such as 007 or 1E5 stay text."""
+    if not pd.api.types.is_string_dtype(column):
+        return column
+    text = column.astype("str").str.strip()
+    text = text.mask(text.isin(ABSENT))
+    plain = text.str.fullmatch(r"-?(?:(?:0|[1-9]\d{0,14})(?:\.\d+)?|\.\d+)(?:[eE][+-]\d+)?")
+    if not plain.any() or not (plain | text.isna()).all():
+        return column
+    return pd.Series(_to_float(text), column.index, name=column.name)

@@ -122,6 +122,10 @@ def bonded() -> pd.DataFrame:
         "observed_mode": observed_modes(raw.filter(like="Failure mode").iloc[:, 0]),
         "fibre": fibres(raw.filter(like="FRP type").iloc[:, 0]),
         "file_row": raw.index + 2,
+        "Year": raw["Year"].ffill(),
+        "L0": raw["L0"],
+        "f_t": raw["f_t"],
+        "Anchor": raw["Anchor"],
     }
     frame = pd.DataFrame(table)
     for _, beam in frame[frame["Ef_GPa"].isna()].iterrows():

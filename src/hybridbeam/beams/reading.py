@@ -1,32 +1,38 @@
-"""The one reader: from a table as people save it to beams in our columns and units."""
+"""The one reader: from a table as people save it to beams in our columns and units.
 
-from collections.abc import Iterator, Mapping
+cells.py and workbooks.py give a file's cells, and rows.py finds the beams among them. headers.py and namesakes.py say
+what each column is, and unread.py whether the others may pass. quantities.py converts the numbers, and stand_ins.py
+derives our columns from them.
+"""
+
+from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
-from hybridbeam.beams.cells import read_grid
-from hybridbeam.beams.headers import QUANTITIES, Header, squeeze, stated_unit, understand
-from hybridbeam.beams.numbers import ABSENT
-from hybridbeam.beams.quantities import Source, in_our_unit
+from hybridbeam.beams import labels
+from hybridbeam.beams.categories import fibres, observed_modes
+from hybridbeam.beams.cells import MAX_BYTES, read_text, within
+from hybridbeam.beams.columns import UserColumns, user_columns
+from hybridbeam.beams.doubts import doubt
+from hybridbeam.beams.draft import Draft
+from hybridbeam.beams.headers import QUANTITIES
+from hybridbeam.beams.namesakes import settle
+from hybridbeam.beams.numbers import Numbers
+from hybridbeam.beams.options import Options
+from hybridbeam.beams.quantities import decimal_marks
+from hybridbeam.beams.rows import Body, body_of
 from hybridbeam.beams.schema import COLUMNS, LABELS, MEASURED
-from hybridbeam.beams.stand_ins import Beams, check_bare_geometry, complete
-from hybridbeam.beams.units import SPELLINGS
-from hybridbeam.beams.validation import MAX_RATIO, problems
+from hybridbeam.beams.stand_ins import AREAS, complete
+from hybridbeam.beams.unread import refuse_unread
+from hybridbeam.beams.validation import MAX_RATIO, faults_of
+from hybridbeam.beams.workbooks import is_workbook, read_workbook
 from hybridbeam.errors import InputError
 
-SUMMARY = r"\s*(?:(?:grand |sub)?totals?|sum|mean|average|avg|median|min(?:imum)?|max(?:imum)?|std|st\.? ?dev)[.:]?\s*"
-
-
-@dataclass(frozen=True)
-class Options:
-    sheet: str | None = None
-    columns: Mapping[str, str] = field(default_factory=dict)  # the user's header → a name that we know, or "ignore"
-    cube_factor: float | None = None  # cylinder strength over cube strength
-    measured: bool | None = False  # every row needs its Mu; None: only if some row has one
+__all__ = ["Options", "Reading", "interpret", "naming", "read"]
 
 
 @dataclass(frozen=True)
@@ -34,166 +40,161 @@ class Reading:
     given: pd.DataFrame  # the user's rows and columns, with numbers in those that we understood
     table: pd.DataFrame  # the same rows, in our columns and units
     problems: pd.DataFrame  # by position, for each row that is no possible beam: `column`, its `header`, the `reason`
-    understood: dict[str, tuple[str, str]]  # header → our quantity, and the unit that it was read in
+    quantities: list[tuple[str, str] | None]  # for each column of `given`: our quantity, and the unit that it is in
     notes: list[str]
 
+    @property
+    def understood(self) -> dict[str, tuple[str, str]]:
+        """By header: our quantity, and the unit that it was read in."""
+        return {str(name).strip(): read for name, read in zip(self.given, self.quantities, strict=True) if read}
+
+    @property
+    def others(self) -> pd.DataFrame:
+        """The columns that only pass through."""
+        return self.given.loc[:, [read is None for read in self.quantities]]
+
     def messages(self) -> pd.Series:
-        return "column '" + self.problems["header"].astype("str") + "': " + self.problems["reason"].astype("str")
+        header, reason = self.problems["header"].astype("str"), self.problems["reason"].astype("str")
+        return reason.where(header == "", "column '" + header + "': " + reason)
 
     def valid(self) -> pd.DataFrame:
         """The table, or an error that names the first cells at fault."""
         if self.problems.empty:
             return self.table
         lines = [f"row {self.table.index[row]}, {message}" for row, message in self.messages().head(5).items()]
-        more = len(self.problems) - len(lines)
-        raise InputError("\n".join(lines + [f"and {more} more rows"] * (more > 0)))
+        if len(self.problems) > len(lines):
+            lines.append(f"and {len(self.problems) - len(lines)} more rows")
+        raise InputError("\n".join(lines))
 
 
 @contextmanager
-def naming(path: Path) -> Iterator[None]:
-    """Put the file's name before any message about it."""
+def naming(name: str) -> Iterator[None]:
+    """Put a table's name before any message about it."""
     try:
         yield
     except InputError as error:
-        raise InputError(f"{path.name}: {error}") from None
+        error.args = (f"{name}: {error}",)
+        raise
 
 
 def read(path: Path, options: Options | None = None) -> Reading:
     """Read a CSV or Excel file. Rows are indexed by their number in the file."""
     options = options or Options()
-    with naming(path):
-        grid = read_grid(path, options.sheet, options.columns)
-        return interpret(_under_header(grid.cells), options, grid.delimiter)
+    with naming(path.name):
+        if not path.is_file():
+            raise InputError("it is a folder" if path.is_dir() else "there is no such file")
+        within(path.stat().st_size, MAX_BYTES, "bytes")
+        grid = read_workbook(path, options) if is_workbook(path) else read_text(path, options.columns)
+        return _interpret(body_of(grid, options), options)
 
 
-def _under_header(cells: pd.DataFrame) -> pd.DataFrame:
-    """The rows of beams, with a row of units folded into the header and without empty rows and columns."""
-    filled = cells.apply(lambda column: column.str.strip() != "")
-    cells = cells.loc[filled.any(axis=1), filled.any()]
-    headers, rows = [" ".join(cell.split()) for cell in cells.iloc[0]], cells.iloc[1:]
-    units = [cell.strip(" ()[]") for cell in rows.iloc[0]] if len(rows) else []
-    if sum(squeeze(unit) in SPELLINGS for unit in units) >= 2 and not any(squeeze(unit).isdigit() for unit in units):
-        rows = rows.iloc[1:]
-        for position, (header, unit) in enumerate(zip(headers, units, strict=True)):
-            if unit not in ABSENT and unit != header:
-                own = understand(header).unit
-                if own and own != stated_unit(unit):
-                    raise InputError(f"column {header!r}: the row of units says {unit!r}")
-                headers[position] = header if own else f"{header} ({unit})"
-    rows = rows.set_axis(headers, axis=1)
-    repeated = rows.eq(headers).all(axis=1)  # as where two tables were pasted together
-    return rows[~repeated] if repeated.any() else rows
+def interpret(frame: pd.DataFrame, options: Options | None = None) -> Reading:
+    """Understand a frame's headers, numbers and units."""
+    return _interpret(Body(frame), options or Options())
 
 
-def _headers(names: list[str], columns: Mapping[str, str]) -> dict[str, tuple[int, Header]]:
-    """For each quantity in the table, its column's position and header."""
-    stems = [name.rpartition(" (")[0] for name in names]  # as they were before a row of units joined them
-    for unknown in columns.keys() - {*names, *stems}:
-        raise InputError(f"the column map names {unknown!r}, which is not a column of the table")
-    found: dict[str, tuple[int, Header]] = {}
-    for position, (name, stem) in enumerate(zip(names, stems, strict=True)):
-        target = columns.get(name) or columns.get(stem)
-        header = understand(target or name)
-        if target and target != "ignore":
-            if header.quantity is None:
-                raise InputError(f"the column map turns {name!r} into {target!r}, which is not a quantity that we know")
-            own = stated_unit(name) if header.quantity not in LABELS and squeeze(name) not in SPELLINGS else None
-            if own and header.unit and own != header.unit:
-                raise InputError(f"column {name!r} states {own}, but the column map says {header.unit}")
-            header = Header(header.quantity, header.unit or own)
-        if header.quantity in found:
-            other = names[found[header.quantity][0]]
-            if header.quantity not in LABELS or (
-                header.quantity == "study" and "study" not in map(squeeze, (name, other))
-            ):
-                raise InputError(
-                    f"columns {other!r} and {name!r} both give {header.quantity}. Remove one, or map it to 'ignore'"
-                )
-            if squeeze(name) != header.quantity:
-                continue
-        if header.quantity:
-            found[header.quantity] = position, header
-    return found
-
-
-def _studies(cells: pd.Series, notes: list[str]) -> pd.Series:
-    """One spelling for each study. A study that is named on its first row only runs down to the next name."""
-    names = cells.astype("str").str.replace(r"\s+", " ", regex=True).str.strip()
-    names = names.mask(names.isin(["", '"', "″", "〃"]))
-    if names.isna().any() and names.notna().any():
-        notes.append("A row with no study is counted with the study above it.")
-    names = names.ffill()
-    return names.groupby(names.str.lower()).transform("first").astype("str") if names.notna().any() else names
-
-
-def _sources(frame: pd.DataFrame, names: list[str], headers: dict[str, tuple[int, Header]]) -> dict[str, Source]:
-    sources = {
-        quantity: Source.of(names[position], frame.iloc[:, position], QUANTITIES[quantity], header.unit)
-        for quantity, (position, header) in headers.items()
-        if quantity not in LABELS
-    }
-    if ratio := sources.get("rho_f_pct"):  # less is possible in a thin sheet, or where other rows prove a percentage
-        in_percent = (ratio.numbers.by_point > MAX_RATIO).any()
-        least = 0.002 if "tf_mm" in sources else 0.02 if in_percent else ratio.column.low
-        sources["rho_f_pct"] = replace(ratio, column=replace(ratio.column, low=least))
-    return sources
-
-
-def _decimal_marks(sources: dict[str, Source], delimiter: str) -> set[str]:
-    """The marks that the table may be using."""
-    marks = set().union(*(source.numbers.marks for source in sources.values()))
-    if not delimiter or (delimiter == "," and not marks):  # their own numbers have points, whatever text cells show
-        marks.add(".")
-    if not delimiter and any((source.numbers.by_point > source.numbers.by_comma).any() for source in sources.values()):
-        marks.add(",")  # so nothing tells what a typed 1,250 means
-    return marks or {".", ","}
-
-
-def _summary_rows(frame: pd.DataFrame, names: list[str], sources: dict[str, Source]) -> dict[int, tuple[str, str]]:
-    """A row of means would pass for a beam, but for its label."""
-    found: dict[int, tuple[str, str]] = {}
-    for position in {0} | {place for place, name in enumerate(names) if understand(name).quantity in LABELS}:
-        if all(source.header != names[position] for source in sources.values()):
-            labelled = frame.iloc[:, position].astype("str").str.fullmatch(SUMMARY, case=False)
-            found |= dict.fromkeys(
-                np.flatnonzero(labelled).tolist(), (names[position], "it sums up other rows; delete it")
-            )
-    return found
-
-
-def interpret(frame: pd.DataFrame, options: Options | None = None, delimiter: str = "") -> Reading:
-    """Understand a frame's headers, numbers and units. `delimiter` is that of the text file that it came from."""
-    options = options or Options()
-    if frame.empty:
+def _interpret(body: Body, options: Options) -> Reading:
+    if body.cells.empty:
         raise InputError("the table has no beams")
-    names = [str(name).strip() for name in frame.columns]
-    headers = _headers(names, options.columns)
-    sources = _sources(frame, names, headers)
-    marks = _decimal_marks(sources, delimiter)
-    moments = sources.get(MEASURED.name)
-    measured = bool(options.measured or (options.measured is None and moments and (moments.numbers.by_point > 0).any()))
-    stated = {source.unit for source in sources.values() if source.unit}
-    beams, given, understood = Beams(sources, options.cube_factor), frame.copy(deep=False), {}
-    beams.faults |= _summary_rows(frame, names, sources)
-    for quantity, source in sources.items():
-        beams.values[quantity], unit = in_our_unit(source, stated, marks, beams.notes.append)
-        understood[source.header] = quantity, unit
-        given.isetitem(headers[quantity][0], source.as_given(beams.values[quantity], unit))
-        if quantity != MEASURED.name or measured:
-            beams.fault(source.numbers.is_text, quantity, "{!r} is not a number")
-    complete(beams, measured)
+    columns = user_columns(body.cells, options)
+    settle(columns, options)
+    refuse_unread(columns, options)
 
-    table = pd.DataFrame(
-        {name: beams.values[name] for name in COLUMNS if name in beams.values}, frame.index, copy=False
-    )
-    for label in (label for label in reversed(LABELS) if label in headers):
-        cells = frame.iloc[:, headers[label][0]]
-        table.insert(0, label, _studies(cells, beams.notes) if label == "study" else cells.astype("str").str.strip())
-        if not pd.api.types.is_numeric_dtype(cells):
-            given.isetitem(headers[label][0], table[label])
-        understood[names[headers[label][0]]] = label, ""
-    impossible = problems(table, measured=measured)
-    check_bare_geometry(beams, np.isin(np.arange(len(table)), impossible.index, invert=True))
-    faults = pd.DataFrame.from_dict(beams.faults, orient="index", columns=["column", "reason"])
-    faults = pd.concat([faults, impossible.drop(faults.index, errors="ignore")]).sort_index()
-    return Reading(given, table, faults.assign(header=faults["column"].map(beams.header)), understood, beams.notes)
+    draft = _draft(columns, body, options)
+    marks = decimal_marks(list(draft.sources.values()), body.delimiter)
+    for quantity in draft.sources:
+        draft.convert(quantity, marks)
+    measured = bool((draft.get(MEASURED.name) > 0).any()) if options.measured is None else options.measured
+    unsaid = {quantity for quantity, source in draft.sources.items() if not source.unit}
+    table = finish(draft, body.cells.index, measured, unsaid)
+
+    first_faults: dict[int, tuple[str, str, str]] = {}
+    for (row, quantity), reason in draft.faults.items():
+        first_faults.setdefault(row, (quantity, reason, draft.header(quantity)))
+    problems = pd.DataFrame.from_dict(first_faults, orient="index", columns=["column", "reason", "header"])
+    quantities = [(each.quantity, draft.units.get(each.quantity, "")) if each.quantity else None for each in columns]
+    return Reading(_given(body, columns, draft, table, marks), table, problems.sort_index(), quantities, draft.notes)
+
+
+def _draft(columns: UserColumns, body: Body, options: Options) -> Draft:
+    draft = Draft(len(body.cells), options, notes=body.notes + columns.notes, hints=columns.notes)
+    draft.faults |= {(body.cells.index.get_loc(row), ""): reason for row, reason in body.faults.items()}
+    for column in columns:
+        if column.quantity in QUANTITIES:
+            draft.sources[column.quantity] = column.source(QUANTITIES[column.quantity])
+            continue
+        if column.quantity:
+            draft.words[column.quantity] = column.name, column.cells
+        if column.position == 0 or column.quantity in LABELS:
+            for row in np.flatnonzero(labels.sums_up(column.cells)).tolist():
+                draft.faults.setdefault((row, column.quantity or column.name), "it sums up other rows; delete it")
+    if ratio := draft.sources.get("rho_f_pct"):  # less is possible in a thin sheet, or where other rows prove percent
+        in_percent = (ratio.numbers.by_point > MAX_RATIO).any()
+        least = 0.002 if draft.sources.keys() & {"tf_mm", "t_ply_mm"} else 0.02 if in_percent else ratio.column.low
+        draft.sources["rho_f_pct"] = replace(ratio, column=replace(ratio.column, low=least))
+    thickness = draft.sources.get("tf_mm")
+    if thickness and thickness.header != "tf_mm" and thickness.column.holds(thickness.numbers.by_point).any():
+        draft.notes.append(f"{thickness.header!r} is read as the thickness of bonded FRP: no flange is so thin.")
+    return draft
+
+
+def finish(draft: Draft, index: pd.Index, measured: bool, unsaid: set[str]) -> pd.DataFrame:
+    """A converted draft as a table in our columns. Every fault that it has is left in `draft.faults`."""
+    for quantity in draft.sources:
+        if quantity not in AREAS and (measured or quantity != MEASURED.name):
+            _refuse_text(draft, quantity)
+    complete(draft, measured)
+    for quantity in draft.sources.keys() & AREAS:
+        _refuse_text(draft, quantity)
+
+    table = pd.DataFrame({name: draft.values[name] for name in (*COLUMNS, "cover_mm") if name in draft.values}, index)
+    words = {quantity: cells for quantity, (_, cells) in draft.words.items()}
+    if "specimen" in words:
+        table.insert(0, "specimen", words["specimen"].astype("str").str.strip())
+    if "study" in words:
+        table.insert(0, "study", labels.studies(words["study"], draft.notes))
+    for name, categories in ("fibre", fibres), ("observed_mode", observed_modes):
+        if name in words:
+            table[name] = categories(words[name])
+    table = table.assign(**draft.bars)
+
+    faulty = np.zeros(len(table), bool)
+    faulty[[row for row, _ in draft.faults]] = True
+    units = {name: draft.units[draft.origin(name)] for name in table if draft.origin(name) in draft.units}
+    for (row, quantity), reason in faults_of(table, measured=measured, units=units, faulty=faulty).items():
+        draft.faults.setdefault((row, quantity), reason)
+        faulty[row] = True
+    doubt(draft, ~faulty, unsaid)
+    return table
+
+
+def _refuse_text(draft: Draft, quantity: str) -> None:
+    source = draft.sources[quantity]
+    if not source.numbers.is_text.any():
+        return
+    bars = draft.bars.get(quantity.replace("_mm2", "_bars"))
+    text = source.numbers.is_text if bars is None else source.numbers.is_text & bars.eq("").to_numpy()
+    formula = text & source.cells.astype("str").str.startswith("=formula in ").to_numpy(bool)
+    draft.fault(formula, quantity, "{!r} has no calculated value. Open the workbook in Excel, and save it")
+    draft.fault(text, quantity, "{!r} is not a number" + (", nor bars such as 3Ø20" if quantity in AREAS else ""))
+
+
+def _given(body: Body, columns: UserColumns, draft: Draft, table: pd.DataFrame, marks: set[str]) -> pd.DataFrame:
+    """The user's table, with numbers in the columns that we read, and with points for decimal commas."""
+    given = (body.cells if body.typed is None else body.typed).copy(deep=False)
+    for column in columns:
+        cells = given.iloc[:, column.position]
+        if column.quantity in draft.sources:
+            source = draft.sources[column.quantity]
+            cells = source.as_given(draft.converted[column.quantity], draft.units[column.quantity])
+        elif column.quantity == "study" and not pd.api.types.is_numeric_dtype(cells):
+            cells = table["study"]
+        elif body.typed is not None:
+            cells = cells.mask(cells.eq(""), None)
+            cells = cells if cells.map(type).eq(str).any() else cells.infer_objects()
+        elif body.delimiter and not column.quantity and len(marks) == 1 and cells.str.contains(",", regex=False).any():
+            numbers = Numbers.parse(cells)
+            if not numbers.is_text.any() and numbers.marks <= marks:
+                cells = pd.Series(numbers.by_comma if "," in marks else numbers.by_point, cells.index)
+        given.isetitem(column.position, cells)
+    return given

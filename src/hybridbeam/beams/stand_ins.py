@@ -1,126 +1,212 @@
-"""From the quantities that a table gives to those that we need: d for ds and df, ratios for areas, cube strength."""
-
-from dataclasses import dataclass, field
+"""From what a table gives to what we need: bars and ratios for areas, d or a cover for depths, cube strength."""
 
 import numpy as np
+import pandas as pd
 
+from hybridbeam.beams.bars import parse_bars
+from hybridbeam.beams.categories import fibres
+from hybridbeam.beams.draft import Draft
 from hybridbeam.beams.headers import QUANTITIES
-from hybridbeam.beams.quantities import Source
+from hybridbeam.beams.numbers import ABSENT, Numbers
+from hybridbeam.beams.plies import read_plies
 from hybridbeam.beams.schema import COLUMNS, MEASURED
+from hybridbeam.beams.vocabulary import LAYERS
 from hybridbeam.errors import InputError
 from hybridbeam.mechanics import Floats
 
-LAYERS = {
-    "As_mm2": ("rho_s_pct", "ds_mm", "fy_MPa"),
-    "Af_mm2": ("rho_f_pct", "df_mm", "Ef_GPa", "ffu_MPa"),
+# Each layer's area, and the columns that say nothing without it. The first is its depth.
+DESCRIBED_BY = {
+    "As_mm2": ("ds_mm", "fy_MPa"),
+    "Af_mm2": ("df_mm", "Ef_GPa", "ffu_MPa"),
+    **{f"As{n}_mm2": (f"ds{n}_mm", f"fy{n}_MPa") for n in LAYERS},
+    **{f"Af{n}_mm2": (f"df{n}_mm", f"Ef{n}_GPa", f"ffu{n}_MPa") for n in LAYERS},
 }
-STANDS_IN = {"As_mm2": "rho_s_pct", "Af_mm2": "rho_f_pct", "ds_mm": "d_mm", "df_mm": "d_mm", "fc_MPa": "fcu_MPa"}
+AREAS = (*DESCRIBED_BY, "As_comp_mm2", "Af_comp_mm2")
+RATIOS = {"As_mm2": "rho_s_pct", "Af_mm2": "rho_f_pct", "As_comp_mm2": "rho_comp_pct"}
+ZERO_IS_NONE = {"tf_mm", "t_ply_mm", "bf_mm", "h_mm", "shear_span_mm", "span_mm", "d_comp_mm", "fy_comp_MPa"}
+ZERO_IS_NONE |= {"flange_b_mm", "flange_h_mm", "cover_mm"}
+
+BARS_DIFFER = 0.2  # from an area that is given too: FRP bars are often thicker than their name
+RATIOS_DIFFER = 0.25  # since authors differ on the depth in a ratio
 
 
-@dataclass
-class Beams:
-    """A table on its way to our columns."""
-
-    sources: dict[str, Source]
-    cube_factor: float | None
-    values: dict[str, Floats] = field(default_factory=dict)
-    faults: dict[int, tuple[str, str]] = field(default_factory=dict)
-    notes: list[str] = field(default_factory=list)
-
-    def fault(self, rows: np.ndarray, quantity: str, reason: str) -> None:
-        """Mark rows as impossible. {} in the reason stands for the cell as it was typed."""
-        for row, cell in zip(np.flatnonzero(rows).tolist(), self.sources[quantity].cells[rows], strict=True):
-            self.faults.setdefault(row, (quantity, reason.format(str(cell).strip()[:40])))
-
-    def header(self, quantity: str) -> str:
-        source = self.sources.get(quantity) or self.sources.get(STANDS_IN.get(quantity, ""))
-        return source.header if source else quantity
-
-
-def complete(beams: Beams, measured: bool) -> None:
+def complete(draft: Draft, measured: bool) -> None:
     """Derive our columns from their stand-ins, or name the columns that are missing."""
-    given = beams.values
-    _depths(beams)
-    _cylinder_strength(beams)
-    needed = ["b_mm", "fc_MPa"] + [MEASURED.name] * measured
-    for area, (ratio, *others) in LAYERS.items():
-        amount = given.get(area, given.get(ratio))
-        if amount is None:
-            # A layer may be left out altogether, but not by accident: a sign of it without its area is an error.
-            needed += [area] * any(name in beams.sources and name != "d_mm" for name in others)
-        elif (amount > 0).any():
-            needed += others
-    if not given.keys() & {*LAYERS, "rho_s_pct", "rho_f_pct"}:
-        needed += LAYERS
-    if missing := [name for name in dict.fromkeys(needed) if name not in given]:
-        listed = ", ".join(f"{name} ({COLUMNS[name].meaning})" for name in missing)
-        raise InputError(f"no column gives {listed}. If it has another name, give a column map")
-    for name in {"tf_mm", "bf_mm", "h_mm", "shear_span_mm", "d_comp_mm", "fy_comp_MPa"} & given.keys():
-        given[name] = np.where(given[name] == 0, np.nan, given[name])
-    if "tf_mm" in given and beams.header("tf_mm") != "tf_mm" and COLUMNS["tf_mm"].holds(given["tf_mm"]).any():
-        beams.notes.append(f"{beams.header('tf_mm')!r} is read as the thickness of bonded FRP: no flange is so thin.")
-    _areas(beams)
+    for name in draft.values.keys() & ZERO_IS_NONE:
+        draft.values[name] = np.where(draft.values[name] == 0, np.nan, draft.values[name])
+    for area in AREAS:
+        _area_of_bars(draft, area)
+    _cylinder_strength(draft)
+    _depths(draft)
+    _areas_of_ratios(draft)
+    read_plies(draft)
+    _top_frp(draft)
+    _refuse_missing(draft, measured)
+    _absent_layers(draft)
 
 
-def _depths(beams: Beams) -> None:
-    given = beams.values
-    if "d_mm" not in given:
+def _area_of_bars(draft: Draft, area: str) -> None:
+    """Bars may stand in the area's own column, or in one beside it."""
+    name = area.replace("_mm2", "_bars")
+    if name in draft.words:
+        text = draft.words[name][1].astype("str").fillna("").str.strip()
+    elif area in draft.sources and draft.sources[area].numbers.is_text.any():
+        text = draft.sources[area].cells.astype("str").where(draft.sources[area].numbers.is_text, "")
+    else:
         return
-    if "ds_mm" in given and "df_mm" not in given:
-        raise InputError(f"columns {beams.header('d_mm')!r} and {beams.header('ds_mm')!r} both give the steel's depth")
-    if "df_mm" not in given and "tf_mm" in given and "h_mm" in given:
-        beams.notes.append("With no column df, bonded FRP lies at the depth h.")
-        given["df_mm"] = np.where(given["tf_mm"] > 0, given["h_mm"], given["d_mm"])
-    given.setdefault("ds_mm", given["d_mm"])
-    given.setdefault("df_mm", given["d_mm"])
+    codes, distinct = pd.factorize(text)
+    parsed = [parse_bars(each) for each in distinct]
+    counted = np.array([bars.area(0) if bars else np.nan for bars in parsed])[codes]
+    in_a_mm = np.array([bars.area(1) - bars.area(0) if bars else 0 for bars in parsed])[codes]
+    areas = counted + np.where(in_a_mm > 0, in_a_mm * draft.get("b_mm"), 0)
+    if name in draft.words:
+        unread = np.isnan(counted) & ~text.isin([*ABSENT, "0", "0.0"]).to_numpy() & np.isnan(draft.get(area))
+        draft.fault(unread, name, "{!r} is not bars as we write them: 3Ø20, 3#6, 2D12+1D10 or Ø12@150")
+        differ = np.abs(areas - draft.get(area)) > BARS_DIFFER * areas
+        draft.fault(differ, name, f"{{}} does not agree with column {_braced(draft.header(area))}; remove one of them")
+        areas = np.where(text.isin(["0", "0.0"]), 0, areas)
+    draft.fill(area, areas, name)
+    if any(parsed):
+        draft.bars[name] = pd.Series(np.array([str(bars or "") for bars in parsed])[codes], text.index, dtype="str")
 
 
-def _cylinder_strength(beams: Beams) -> None:
-    if "fcu_MPa" not in beams.values or "fc_MPa" in beams.values:
+def _braced(header: str) -> str:
+    """A header, safe to stand in a reason that is yet to be formatted."""
+    return repr(header).replace("{", "{{").replace("}", "}}")
+
+
+def _diameters(cells: pd.Series) -> Floats:
+    """Of the largest bar in each cell, or NaN."""
+    codes, distinct = pd.factorize(cells.astype("str").fillna(""))
+    return np.array([bars.diameter if (bars := parse_bars(text)) else np.nan for text in distinct])[codes]
+
+
+def _cylinder_strength(draft: Draft) -> None:
+    factor = draft.options.cube_factor
+    if "fcu_MPa" not in draft.values or "fc_MPa" in draft.values:
         return
-    if beams.cube_factor is None:
+    if factor is None:
         raise InputError(
-            f"column {beams.header('fcu_MPa')!r} is a cube strength, and we need the cylinder's. "
-            "State their ratio, about 0.8, with --cube-factor or data.cube_factor"
+            f"column {draft.header('fcu_MPa')!r} is a cube strength, and we need the cylinder's. "
+            f"State their ratio, about 0.8, with {draft.options.remedy('cube_factor')}"
         )
-    if not 0.6 <= beams.cube_factor <= 1:
-        raise InputError(f"the cube factor must lie between 0.6 and 1, not {beams.cube_factor:g}")
-    beams.values["fc_MPa"] = beams.values["fcu_MPa"] * beams.cube_factor
-    beams.notes.append(f"The cylinder strength is taken as {beams.cube_factor:g} times the cube strength.")
+    if not 0.6 <= factor <= 1:
+        raise InputError(f"the cube factor must lie between 0.6 and 1, not {factor:g}")
+    draft.fill("fc_MPa", draft.values["fcu_MPa"] * factor, "fcu_MPa")
+    draft.notes.append(f"The cylinder strength is taken as {factor:g} times the cube strength.")
 
 
-def _areas(beams: Beams) -> None:
+def _depths(draft: Draft) -> None:
+    given = draft.values
+    if "d_mm" in given and "ds_mm" in given and "df_mm" not in given:
+        raise InputError(f"columns {draft.header('d_mm')!r} and {draft.header('ds_mm')!r} both give the steel's depth")
+    bonded = (draft.get("tf_mm") > 0) | (draft.get("t_ply_mm") > 0)
+    if "df_mm" not in given and "h_mm" in given and bonded.any():
+        draft.notes.append("With no df given, bonded FRP lies at the depth h.")
+        draft.fill("df_mm", np.where(bonded, given["h_mm"], draft.get("d_mm")), "d_mm" if "d_mm" in given else "h_mm")
+    for layer in "", *LAYERS:
+        for depth in f"ds{layer}_mm", f"df{layer}_mm":
+            has_area = not layer or f"A{depth[1:-3]}_mm2" in given
+            if f"d{layer}_mm" in given and depth not in given and has_area:
+                draft.fill(depth, given[f"d{layer}_mm"], f"d{layer}_mm")
+    if "cover_mm" in given and "h_mm" in given:
+        _depths_from_cover(draft)
+
+
+def _depths_from_cover(draft: Draft) -> None:
+    """The cover is to the stirrups if the table gives them, and otherwise to the bars."""
+    edge, formula = draft.values["cover_mm"], "cover"
+    if "stirrups" in draft.words:
+        cells = draft.words["stirrups"][1]
+        plain = Numbers.parse(cells).by_point
+        stirrups = np.where((plain >= 4) & (plain <= 20), plain, _diameters(cells))
+        none = (cells.isna() | cells.astype("str").str.strip().isin([*ABSENT, "0"])).to_numpy()
+        edge, formula = edge + np.where(none, 0, stirrups), "cover − stirrup"
+    for bars, depth in ("As_bars", "ds_mm"), ("Af_bars", "df_mm"), ("As_comp_bars", "d_comp_mm"):
+        if bars in draft.bars and depth not in draft.values:
+            to_centre = edge + _diameters(draft.bars[bars]) / 2
+            if depth == "d_comp_mm":
+                draft.fill(depth, to_centre, "cover_mm")
+            else:
+                draft.fill(depth, draft.values["h_mm"] - to_centre, "cover_mm")
+                draft.notes.append(f"The depth {depth[:2]} is taken as h − {formula} − half a bar, in one layer.")
+
+
+def _areas_of_ratios(draft: Draft) -> None:
     """Ratios are of b·d, where d is the steel's depth, or the FRP's where there is no steel."""
-    given = beams.values
-    nothing = np.zeros_like(given["b_mm"])
-    has_steel = given.get("As_mm2", given.get("rho_s_pct", nothing)) > 0
-    gross = given["b_mm"] * np.where(has_steel, given.get("ds_mm", np.nan), given.get("df_mm", np.nan))
-    for area, (ratio, *_) in LAYERS.items():
+    given = draft.values
+    has_steel = given.get("As_mm2", draft.get("rho_s_pct")) > 0
+    gross = draft.get("b_mm") * np.where(has_steel, draft.get("ds_mm"), draft.get("df_mm"))
+    for area, ratio in RATIOS.items():
         if ratio not in given:
-            given.setdefault(area, nothing)
             continue
         derived = np.where(given[ratio] == 0, 0, given[ratio] / 100 * gross)
-        if area in given:  # authors differ on the depth in a ratio, so only a gross mismatch counts
-            differ = np.abs(derived - given[area]) > 0.25 * given[area]
-            beams.fault(differ, ratio, f"{{}} does not agree with column {beams.header(area)!r}; remove one of them")
+        if area in given:
+            further = [np.nan_to_num(draft.get(area.replace("_mm2", f"{n}_mm2"))) for n in LAYERS]
+            differ = np.abs(derived - given[area]) > RATIOS_DIFFER * given[area]
+            differ &= np.abs(derived - given[area] - sum(further)) > RATIOS_DIFFER * (given[area] + sum(further))
+            reason = f"{{}} does not agree with column {_braced(draft.header(area))}; remove one of them"
+            draft.fault(differ & ~(draft.get("flange_b_mm") > 0), ratio, reason)
+            draft.fill(area, derived, ratio)
+            continue
+        draft.fill(area, derived, ratio)
+        limits = draft.sources[ratio].column
+        reason = f"the {limits.meaning} must be 0 or between {limits.low:g} and {limits.high:g}%, not {{}}"
+        draft.fault((np.abs(given[ratio]) > 0) & ~limits.holds(given[ratio]), ratio, reason)
+        if "flange_b_mm" in given:
+            draft.notes.append(f"{draft.header(ratio)!r} is taken as a ratio of the web's width times d.")
+
+
+def _top_frp(draft: Draft) -> None:
+    """A table may have one area for the bars on top, and a column that says what they are made of."""
+    if "top_type" in draft.words and "As_comp_mm2" in draft.values:
+        of_frp = fibres(draft.words["top_type"][1]).ne("").to_numpy()
+        of_frp = of_frp | draft.words["top_type"][1].astype("str").str.contains("FRP", case=False).to_numpy()
+        draft.fill("Af_comp_mm2", np.where(of_frp, draft.values["As_comp_mm2"], np.nan), "As_comp_mm2")
+        draft.values["As_comp_mm2"] = np.where(of_frp, 0, draft.values["As_comp_mm2"])
+        if "As_comp_bars" in draft.bars:
+            draft.bars["As_comp_bars"] = draft.bars["As_comp_bars"].mask(of_frp, "")
+
+
+def _refuse_missing(draft: Draft, measured: bool) -> None:
+    """A layer may be left out altogether, but not by accident: a sign of it without its area is an error."""
+    given = draft.values
+    needed = ["b_mm", "fc_MPa", MEASURED.name] if measured else ["b_mm", "fc_MPa"]
+    signs = DESCRIBED_BY | {"Af_mm2": (*DESCRIBED_BY["Af_mm2"], "tf_mm", "bf_mm"), "As_comp_mm2": ("fy_comp_MPa",)}
+    for area, others in signs.items():
+        if area not in given and any(name in draft.sources and (given[name] > 0).any() for name in others):
+            needed.append(area)
+    for area, (depth, *materials) in DESCRIBED_BY.items():
+        if (draft.get(area) > 0).any() or (draft.get(RATIOS.get(area, "")) > 0).any():
+            needed += [depth, *materials] if area in RATIOS else [depth]
+    if not given.keys() & DESCRIBED_BY.keys():
+        needed += ["As_mm2", "Af_mm2"]
+    missing = [name for name in dict.fromkeys(needed) if name not in given]
+    if draft.one_beam or not missing:
+        for name in missing:
+            hint = " (give 0 for none)" if name in AREAS else ""
+            draft.fault(np.ones(1, bool), name, f"the {QUANTITIES[name].meaning} is missing{hint}")
+        return
+    if {"ds_mm", "df_mm"} & {*missing} and not {"ds_mm", "df_mm"} & given.keys():
+        missing = ["d_mm", *(name for name in missing if name not in ("ds_mm", "df_mm"))]
+    listed = ", ".join(f"{name} ({QUANTITIES[name].meaning})" for name in missing)
+    remedy = draft.options.remedy("column", "YOURS", missing[0])
+    raise InputError(" ".join([f"no column gives {listed}. If it has another name, {remedy}.", *draft.hints]))
+
+
+def _absent_layers(draft: Draft) -> None:
+    """An empty area is none where nothing else in the row describes that layer."""
+    for area, others in DESCRIBED_BY.items():
+        if area not in draft.values and area not in RATIOS:
+            continue
+        own = [name for name in (*others, RATIOS.get(area)) if name in draft.sources]
+        own += [name for name in ("tf_mm", "bf_mm") if area == "Af_mm2"]
+        described = np.any([draft.get(name) > 0 for name in own], axis=0) if own else np.zeros(draft.rows, bool)
+        empty = np.isnan(draft.get(area))
+        if area in RATIOS:
+            draft.values[area] = np.where(empty & ~described, 0, draft.get(area))
         else:
-            given[area], limits = derived, beams.sources[ratio].column
-            reason = (
-                f"the {QUANTITIES[ratio].meaning} must be 0 or between {limits.low:g} and {limits.high:g}%, not {{}}"
-            )
-            beams.fault((np.abs(given[ratio]) > 0) & ~limits.holds(given[ratio]), ratio, reason)
-
-
-def check_bare_geometry(beams: Beams, valid: np.ndarray) -> None:
-    """Sizes with no unit are read as mm and mm², unless they would make better sense in cm or inches."""
-    given = beams.values
-    depth = np.fmax(given.get("ds_mm", np.nan), given.get("df_mm", np.nan))
-    if beams.sources["b_mm"].unit is None:
-        small = valid & (given["b_mm"] < 100) & (depth < 100)
-        if small.any() and small.sum() == valid.sum():
-            beams.fault(small, "b_mm", "{} could be in mm, cm or inches; put the unit in the header")
-    for area in LAYERS.keys() & beams.sources.keys():
-        if beams.sources[area].unit is None:
-            bars = ~(given.get("tf_mm", np.nan) > 0) if area == "Af_mm2" and "tf_mm" in given else np.True_
-            slight = valid & bars & (given[area] > 0) & (given[area] < 4e-4 * given["b_mm"] * depth)
-            beams.fault(slight, area, "{} is too little for mm²; put the unit in the header")
+            draft.fault(empty & described, area, f"the {COLUMNS[area].meaning} is missing (give 0 for none)")
+    if "flange_h_mm" in draft.values:  # a rectangle, in a table of T-beams
+        plain = np.isnan(draft.values["flange_h_mm"]) & (draft.get("flange_b_mm") == draft.get("b_mm"))
+        draft.values["flange_b_mm"] = np.where(plain, np.nan, draft.get("flange_b_mm"))

@@ -1,17 +1,19 @@
 """What makes a row a possible beam."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 import numpy as np
 import pandas as pd
 
 from hybridbeam.beams.schema import COLUMNS, FLANGE, FURTHER_LAYERS, INPUTS, MEASURED, REQUIRED, beams_of, values
+from hybridbeam.beams.units import FACTORS, show
 from hybridbeam.errors import InputError
-from hybridbeam.mechanics import Beams
+from hybridbeam.mechanics import Beams, Flags
 from hybridbeam.mechanics.given import FRP_SYMBOLS, STEEL_SYMBOLS
 from hybridbeam.mechanics.layers import FIRST, FURTHER, TOP
 
-Rule = tuple[np.ndarray, str, str]  # the rows that break it, the column at fault, and why; {} stands for the value
+# The rows that break it, the column at fault, and why. {} stands for the value, and {low} and {high} for its limits.
+Rule = tuple[np.ndarray, str, str]
 
 MAX_RATIO = 0.15  # of any reinforcement to b·d
 NAMES = {column.symbol: name for name, column in COLUMNS.items()}
@@ -45,21 +47,17 @@ def _cell_rules(table: pd.DataFrame, measured: bool) -> Iterator[Rule]:
             hint = " (give 0 for none)" if column.low == 0 else ""
             yield matters & np.isnan(given), name, f"the {column.meaning} is missing{hint}"
         if name == "tf_mm":
-            yield given > column.high, name, "{} mm is too thick for bonded FRP; a flange's depth is flange_h"
-        limits = f"between {column.low:g} and {column.high:g} {column.unit}"
-        yield (
-            matters & ~np.isnan(given) & ~column.holds(given),
-            name,
-            f"the {column.meaning} must lie {limits}, not {{}}",
-        )
+            yield given > column.high, name, "{} is too thick for bonded FRP; a flange's depth is flange_h"
+        reason = f"the {column.meaning} must lie between {{low}} and {{high}}, not {{}}"
+        yield matters & ~np.isnan(given) & ~column.holds(given), name, reason
 
 
 def _flange_rules(table: pd.DataFrame, beams: Beams) -> Iterator[Rule]:
     width, depth = (values(table, column.name) for column in FLANGE)
     yield np.isnan(width) & ~np.isnan(depth), "flange_b_mm", "a flange needs its width"
     yield (width > beams.b) & np.isnan(depth), "flange_h_mm", "a flange needs its depth"
-    yield width < beams.b, "flange_b_mm", "a flange of {} mm is narrower than the web b"
-    yield depth >= beams.height, "flange_h_mm", "a flange of {} mm is as deep as the beam"
+    yield width < beams.b, "flange_b_mm", "a flange of {} is narrower than the web b"
+    yield depth >= beams.height, "flange_h_mm", "a flange of {} is as deep as the beam"
 
 
 def _layer_rules(beams: Beams) -> Iterator[Rule]:
@@ -67,14 +65,14 @@ def _layer_rules(beams: Beams) -> Iterator[Rule]:
     for layers, symbols in (beams.steel, STEEL_SYMBOLS), (beams.frp, FRP_SYMBOLS):
         for label, area, depth in zip(layers.labels, layers.area, layers.depth, strict=True):
             area_name, depth_name = (NAMES[symbol] for symbol in symbols[label][:2])
-            yield area > MAX_RATIO * gross, area_name, f"{{}} mm2 is more than {MAX_RATIO:.0%} of b·d"
-            yield (area > 0) & (area < 1e-6 * gross), area_name, "{} mm2 is next to nothing; give 0 for none"
+            yield area > MAX_RATIO * gross, area_name, f"{{}} is more than {MAX_RATIO:.0%} of b·d"
+            yield (area > 0) & (area < 1e-6 * gross), area_name, "{} is next to nothing; give 0 for none"
             if label != TOP and (layers is beams.steel or label != FIRST):  # the first FRP may be bonded
-                yield (area > 0) & (depth >= beams.h), depth_name, "bars at a depth of {} mm lie outside the height h"
+                yield (area > 0) & (depth >= beams.h), depth_name, "bars at a depth of {} lie outside the height h"
     frp = beams.frp
     for label, strain in zip(frp.labels, frp.strength / frp.modulus, strict=True):
         impossible = (strain < 0.001) | (strain > 0.15)
-        yield impossible, NAMES[f"ffu{label}"], "{} MPa over Ef is a rupture strain outside 0.1 to 15%"
+        yield impossible, NAMES[f"ffu{label}"], "{} over Ef is a rupture strain outside 0.1 to 15%"
     if TOP in beams.steel.labels:
         top, depth = beams.steel.area[-1] > 0, beams.steel.depth[-1]
         yield top & ~(depth > 0), "d_comp_mm", "compression steel needs its depth d_comp, or the height h"
@@ -88,31 +86,55 @@ def _beam_rules(table: pd.DataFrame, measured: bool) -> Iterator[Rule]:
     yield from _layer_rules(beams)
     frp_bars, df = (beams.frp.area[0] > 0) & ~beams.bonded, beams.frp.depth[0]
     yield frp_bars & (beams.bf > 0), "tf_mm", "a width bf marks bonded FRP, which needs its thickness tf"
+    yield (beams.frp.area[0] > 0) & (df > beams.h + 30), "df_mm", "FRP at a depth of {} lies outside the height h"
     yield frp_bars & (df >= beams.h), "tf_mm", "FRP at df ≥ h is bonded, and needs its thickness tf"
-    yield beams.bonded & (df > beams.h + 30), "df_mm", "bonded FRP at a depth of {} mm lies clear of the height h"
-    yield (beams.df > 3 * beams.ds) | (beams.ds > 3 * beams.df), "df_mm", "{} mm and ds differ more than threefold"
+    yield (beams.df > 3 * beams.ds) | (beams.ds > 3 * beams.df), "df_mm", "{} and ds differ more than threefold"
     if measured:
         index = values(table, MEASURED.name) / beams.plastic_moment
-        yield (index > 20) | (index < 0.01), MEASURED.name, "{} kNm is out of all scale with the reinforcement"
+        yield (index > 20) | (index < 0.01), MEASURED.name, "{} is out of all scale with the reinforcement"
+
+
+def faults_of(
+    table: pd.DataFrame, *, measured: bool = False, units: Mapping[str, str] | None = None, faulty: Flags | None = None
+) -> dict[tuple[int, str], str]:
+    """Why rows are impossible, by position and column: every cell out of range, or else the first rule for the beam.
+
+    Values are shown in `units`, by column. `faulty` marks the rows that are already known to be impossible.
+    """
+    fine = np.ones(len(table), bool) if faulty is None else ~faulty
+    faults: dict[tuple[int, str], str] = {}
+    with np.errstate(all="ignore"):
+        for rules in _cell_rules, _beam_rules:
+            for broken, name, reason in rules(table, measured):
+                rows = np.flatnonzero(broken if rules is _cell_rules else broken & fine)
+                if not len(rows):
+                    continue
+                fine[rows] = False
+                column, given = COLUMNS[name], values(table, name)
+                unit = (units or {}).get(name, column.unit)
+                unit = unit if unit in FACTORS[column.unit] else column.unit
+                low, high = show(column.low, column.unit, unit).split()[0], show(column.high, column.unit, unit)
+                for row in rows.tolist():
+                    faults.setdefault(
+                        (row, name), reason.format(show(given[row], column.unit, unit), low=low, high=high)
+                    )
+    return faults
 
 
 def problems(table: pd.DataFrame, *, measured: bool = False) -> pd.DataFrame:
     """The first `column` at fault and the `reason`, for each impossible row, indexed by position."""
-    fine = np.ones(len(table), bool)
-    found: dict[int, tuple[str, str]] = {}
-    with np.errstate(all="ignore"):
-        for rules in _cell_rules, _beam_rules:
-            for broken, name, reason in rules(table, measured):
-                rows = np.flatnonzero(broken & fine)
-                fine[rows] = False
-                given = values(table, name)
-                found |= {row: (name, reason.format(f"{given[row]:g}")) for row in rows.tolist()}
-    return pd.DataFrame.from_dict(found, orient="index", columns=["column", "reason"]).sort_index()
+    first: dict[int, tuple[str, str]] = {}
+    for (row, column), reason in faults_of(table, measured=measured).items():
+        first.setdefault(row, (column, reason))
+    return pd.DataFrame.from_dict(first, orient="index", columns=["column", "reason"]).sort_index()
 
 
 def validate(table: pd.DataFrame, *, measured: bool = False) -> pd.DataFrame:
     """A table that is already in our columns and units, with every input as floats; or an error for its first fault."""
-    table = table.assign(**{name: values(table, name) for name in INPUTS + [MEASURED.name] * measured})
-    for row, column, reason in problems(table, measured=measured).itertuples():
+    names = [*INPUTS, MEASURED.name] if measured else INPUTS
+    table = table.assign(**{name: values(table, name) for name in names})
+    impossible = problems(table, measured=measured)
+    if len(impossible):
+        row, column, reason = next(impossible.itertuples())
         raise InputError(f"beam {row + 1}, {column}: {reason}")
     return table

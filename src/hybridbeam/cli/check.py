@@ -1,9 +1,17 @@
 """`hybridbeam check`"""
 
 import argparse
+from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from hybridbeam.cli import options
+from hybridbeam.errors import InputError
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from hybridbeam.beams.reading import Reading
 
 SHOWN = 12  # findings of each kind, unless all are asked for
 
@@ -15,47 +23,77 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from dataclasses import replace
+    from hybridbeam.beams.dataset import SOURCES, load
+    from hybridbeam.beams.reading import interpret, read
+    from hybridbeam.beams.workbooks import SeveralSheets
+
+    path, how = Path(arguments.table), replace(options.reading_of(arguments), measured=None)
+    if arguments.table in SOURCES and not path.is_file():
+        table = load(arguments.table).table
+        return _check(interpret(table.set_index("file_row").rename_axis(None), how), arguments.all)
+    try:
+        return _check(read(path, how), arguments.all)
+    except SeveralSheets as several:
+        codes = []
+        for sheet in several.sheets:
+            print(f"Sheet {sheet!r}: ", end="")
+            try:
+                codes.append(_check(read(path, replace(how, sheet=sheet)), arguments.all))
+            except InputError as error:
+                print(error)
+                codes.append(1)
+            print()
+        print("Other commands read one sheet. Choose it with --sheet or data.sheet.")
+        return max(codes)
+
+
+def _check(reading: "Reading", everything: bool) -> int:
+    import numpy as np
 
     from hybridbeam.beams.audit import audit
-    from hybridbeam.beams.dataset import SOURCES, load, with_labels
-    from hybridbeam.beams.reading import interpret, read
+    from hybridbeam.beams.dataset import with_labels
     from hybridbeam.beams.schema import MEASURED
-    from hybridbeam.beams.units import sign
 
-    def show(title: str, lines: list[str]) -> None:
-        shown = lines if arguments.all else lines[:SHOWN]
-        more = [f"and {len(lines) - len(shown)} more (--all lists them)"] * (len(lines) > len(shown))
-        print(f"\n{title}: {len(lines) or 'none'}", *shown, *more, sep="\n  ")
-
-    path, how = Path(arguments.table), options.reading_of(arguments)
-    if arguments.table in SOURCES and not path.is_file():
-        reading = interpret(load(arguments.table).table.rename(index=lambda row: row + 1), replace(how, measured=True))
-    else:
-        reading = read(path, replace(how, measured=None))
     table = reading.table
     print(f"{len(table)} beams\n")
-    width = max(map(len, reading.given.columns))
-    for header in reading.given.columns:
-        quantity, unit = reading.understood.get(header, ("passes through", ""))
-        span = f", read as {sign(unit)}" if unit else ""
-        if unit and quantity in table and table[quantity].notna().any():
-            span += f": {table[quantity].min():g} to {table[quantity].max():g} {sign(quantity.rpartition('_')[2])}"
-        print(f"  {header:<{width}}  →  {quantity}{span}")
+    _show_columns(reading)
     for note in reading.notes:
         print(f"\n{note}")
+    faults = [f"row {table.index[row]}, {text}" for row, text in reading.messages().items()]
+    _show("Rows that are no possible beam", faults, everything)
 
-    show(
-        "Rows that are no possible beam",
-        [f"row {table.index[row]}, {text}" for row, text in reading.messages().items()],
-    )
-    valid = table.drop(table.index[reading.problems.index])
-    if MEASURED.name in valid and valid[MEASURED.name].notna().any():
+    valid = table[~np.isin(np.arange(len(table)), reading.problems.index)]
+    if MEASURED.name not in table or table[MEASURED.name].isna().all():
+        print("\nThe table has no measured moment (Mu_kNm), so it can be predicted, but not trained on or audited.")
+    elif len(valid):
         labelled, guessed = with_labels(valid)
-        print(
-            f"\n{labelled['study'].nunique()} "
-            + ("series, guessed for want of a study column" if guessed else "studies")
-        )
+        groups = "series, guessed for want of a study column" if guessed else "studies"
+        print(f"\n{labelled['study'].nunique()} {groups}")
         for title, lines in audit(labelled).items():
-            show(title, lines)
-    return int(len(reading.problems) > 0)
+            _show(title, lines, everything)
+    return 1 if faults else 0
+
+
+def _show_columns(reading: "Reading") -> None:
+    from hybridbeam.beams.units import sign
+
+    width = max(map(len, reading.given.columns))
+    for header, read in zip(reading.given.columns, reading.quantities, strict=True):
+        quantity, unit = read or ("passes through", "")
+        how = f", read as {sign(unit)}" if unit and unit != "count" else ""
+        print(f"  {header:<{width}}  →  {quantity}{how}{_span(reading.table, quantity.replace('_bars', '_mm2'))}")
+
+
+def _span(table: "pd.DataFrame", name: str) -> str:
+    from hybridbeam.beams.headers import QUANTITIES
+    from hybridbeam.beams.units import sign
+
+    if name not in QUANTITIES or name not in table or table[name].isna().all():
+        return ""
+    return f": {table[name].min():g} to {table[name].max():g} {sign(QUANTITIES[name].unit)}"
+
+
+def _show(title: str, lines: list[str], everything: bool) -> None:
+    print(f"\n{title}: {len(lines) or 'none'}", *(lines if everything else lines[:SHOWN]), sep="\n  ")
+    if len(lines) > SHOWN and not everything:
+        print(f"  and {len(lines) - SHOWN} more (--all lists them)")

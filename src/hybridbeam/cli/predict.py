@@ -3,53 +3,73 @@
 import argparse
 import sys
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from hybridbeam.cli import one_beam, options
 from hybridbeam.errors import InputError
+from hybridbeam.files import check_output
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+PICTURES = (".png", ".pdf", ".svg")
+PLOTTED_UNASKED = 5000  # beams at most, since a plot of more would slow the command down
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("table", nargs="?", type=Path, help="a CSV or Excel file; or give one beam as flags")
     parser.add_argument("--out", type=Path, metavar="FILE", help="write a .csv or .xlsx file, in place of printing CSV")
-    parser.add_argument("--calibrate", type=Path, metavar="TESTS", help="a table of tests from the same series")
+    parser.add_argument(
+        "--plot", type=Path, metavar="FILE", help="measured against predicted moments (default: a .png beside --out)"
+    )
     parser.add_argument("--level", type=int, help="of the interval, in percent (default 90)")
     parser.add_argument("--design-strength", action="store_true", help="for one beam: give its design strength too")
     parser.add_argument(
         "--calculation", type=Path, metavar="HTML", help="for one beam: write a printable calculation sheet"
     )
+    parser.add_argument(
+        "--input", action="append", default=[], metavar="NAME=VALUE", help="for one beam: a model's further input"
+    )
     options.add_engineering(parser)
     options.add_beam(parser, list(options.BEAM_FLAGS))
     options.add_reading(parser)
+    options.add_calibration(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:
     beam = options.beam_of(arguments)
     if bool(beam) == bool(arguments.table):
         raise InputError("give either a table, or one beam as flags such as --b 200 --d 260 --As 400 (see --help)")
-    for output in filter(None, (arguments.out, arguments.calculation)):
-        for source in filter(None, (arguments.table, arguments.calibrate, arguments.settings)):
-            if output.exists() and source.exists() and output.samefile(source):
-                raise InputError(f"{output} is an input, and is never overwritten. Name another file")
+    if beam and arguments.plot:
+        raise InputError("--plot is for a table with measured moments")
+    inputs = arguments.table, arguments.calibrate, arguments.settings
+    check_output(arguments.out, inputs)
+    check_output(arguments.plot, inputs, PICTURES)
+    check_output(arguments.calculation, inputs, (".html", ".htm"))
     return one_beam.run(arguments, beam) if beam else _table(arguments)
 
 
 def _table(arguments: argparse.Namespace) -> int:
     if arguments.design_strength or arguments.calculation or arguments.settings:
         raise InputError("a design strength and a calculation sheet are for one beam, given as flags")
-    from hybridbeam.api.predicting import predict
+    from hybridbeam.api.predicting import predict_and_compare
     from hybridbeam.beams.writing import write_csv, write_json, write_table
 
     how = {name: getattr(arguments, name) for name in ("calibrate", "level", "units")}
-    result = predict(arguments.table, arguments.model, **how, options=options.reading_of(arguments))
+    result, tests = predict_and_compare(arguments.table, arguments.model, **how, options=options.reading_of(arguments))
+    if arguments.plot and tests.empty:
+        raise InputError("--plot needs measured moments, in a column such as Mu_kNm")
     if arguments.out:
         write_table(result, arguments.out)
     if arguments.json:
         write_json(result, sys.stdout)
     elif not arguments.out:
-        write_csv(result, sys.stdout.buffer)
+        write_csv(result, sys.stdout.buffer, for_excel=False)
     sys.stdout.flush()
     for note in result.attrs["notes"]:
         print(note, file=sys.stderr)
+    if len(tests):
+        _plot(arguments, tests)
     failed = result.loc[result["error"] != "", "error"]
     if len(failed):
         raise InputError(
@@ -57,3 +77,18 @@ def _table(arguments: argparse.Namespace) -> int:
             f"The first is row {failed.index[0]}, {failed.iloc[0]}"
         )
     return 0
+
+
+def _plot(arguments: argparse.Namespace, tests: "pd.DataFrame") -> None:
+    path = arguments.plot
+    if not path and arguments.out and len(tests) <= PLOTTED_UNASKED:
+        path = arguments.out.with_name(f"{arguments.out.stem}-parity.png")
+    if not path:
+        print("--plot FILE draws the measured against the predicted moments.", file=sys.stderr)
+        return
+    from hybridbeam.files import replacing
+    from hybridbeam.report.figures import parity, save
+
+    with replacing(path) as draft:
+        save(parity(tests["measured"], {arguments.model.replace("$", r"\$"): tests["pred"]}), draft)
+    print(f"The measured against the predicted moments are drawn in {path}.", file=sys.stderr)

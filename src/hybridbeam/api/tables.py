@@ -1,0 +1,69 @@
+"""A user's table on its way in, and on its way out with our results."""
+
+import os
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, TypeAlias
+
+import numpy as np
+import pandas as pd
+
+from hybridbeam.beams.own_columns import as_feature, feature_faults, with_own_columns
+from hybridbeam.beams.reading import Options, Reading, interpret, read
+from hybridbeam.beams.units import Units
+from hybridbeam.errors import InputError
+
+Table: TypeAlias = pd.DataFrame | str | os.PathLike[str]
+
+
+def read_table(table: Table, options: Options, features: Sequence[str] = ()) -> Reading:
+    """`features` are the user's own columns that a model needs. They join ours in the reading's table."""
+    options = replace(options, features=tuple(features))
+    reading = interpret(table, options) if isinstance(table, pd.DataFrame) else read(Path(table), options)
+    if not features:
+        return reading
+    columns = with_own_columns(reading.table, reading.given, rename=False)
+    if missing := [name for name in features if name not in columns]:
+        raise InputError(f"this model also takes {', '.join(map(repr, missing))} as an input. Add it as a column")
+    own = {name: as_feature(columns[name]).reset_index(drop=True) for name in features}
+    faults = {row: ("", reason, "") for row, reason in feature_faults(own).items() if row not in reading.problems.index}
+    problems = pd.DataFrame.from_dict(faults, orient="index", columns=reading.problems.columns)
+    return replace(
+        reading,
+        table=reading.table.assign(**{name: cells.set_axis(reading.table.index) for name, cells in own.items()}),
+        problems=pd.concat([reading.problems, problems]).sort_index(),
+    )
+
+
+def possible_rows(reading: Reading) -> np.ndarray:
+    """The positions of the rows that are beams."""
+    return np.setdiff1d(np.arange(len(reading.table)), reading.problems.index, assume_unique=True).astype(int)
+
+
+def with_results(reading: Reading, results: Mapping[str, Any], units: Units, notes: Sequence[str] = ()) -> pd.DataFrame:
+    """The user's table, the area of any bars that it names, and then `results`, which are indexed by position.
+
+    A column of the user's that has one of those names gets `_input` added. `attrs["notes"]` has all the notes.
+    """
+    added = {}
+    for bars in (name for name in reading.table if name.endswith("_bars")):
+        symbol = bars.removesuffix("_bars")
+        if f"{symbol}_mm2" in reading.table:
+            area = reading.table[f"{symbol}_mm2"].to_numpy() / units.factor("mm2")
+            added[f"{symbol}_understood_{units.name('mm2')}"] = area
+    added |= results
+    taken, names = {*added, *reading.given.columns}, []
+    for name in reading.given.columns:
+        new = name
+        while name in added and new in taken:
+            new = f"{new}_input"
+        names.append(new)
+    given = reading.given.set_axis(names, axis=1).reset_index(drop=True)
+    result = given.assign(**added).set_axis(reading.given.index)
+    result.attrs["notes"] = list(reading.notes)
+    if unused := [str(name) or "one with no name" for name in reading.others if name not in reading.table]:
+        result.attrs["notes"].append(f"Columns that only pass through: {', '.join(unused)}.")
+    result.attrs["notes"] += notes
+    result.attrs["columns"] = [(str(name), read) for name, read in zip(reading.given, reading.quantities, strict=True)]
+    return result

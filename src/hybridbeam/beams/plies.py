@@ -1,0 +1,67 @@
+"""Bonded FRP's area, thickness, width and number of plies, of which a table may give more than is needed."""
+
+import numpy as np
+
+from hybridbeam.beams.draft import Draft
+from hybridbeam.beams.headers import understand
+from hybridbeam.mechanics import Floats
+
+DIFFER = 0.1  # Af from tf·bf
+# In a database that proves by nearly all of its rows that tf is the total, the few others are slips, for the audit.
+DATABASE_ROWS, DATABASE_SLIPS = 50, 0.05
+
+
+def disagree(area: Floats, product: Floats) -> np.ndarray:
+    return np.abs(area - product) > DIFFER * product
+
+
+def read_plies(draft: Draft) -> None:
+    """Leave the total thickness in tf, and the area in Af."""
+    if not draft.values.keys() & {"tf_mm", "t_ply_mm"}:
+        return
+    plies = draft.get("plies")
+    if "plies" in draft.values:
+        draft.fault((plies < 0) | (plies > 50), "plies", "{} is not a number of plies")
+    if "t_ply_mm" in draft.values:
+        unknown = (draft.values["t_ply_mm"] > 0) & np.isnan(plies) & np.isnan(draft.get("tf_mm"))
+        draft.fault(unknown, "t_ply_mm", "the thickness of one ply needs the number of plies")
+        draft.fill("tf_mm", draft.values["t_ply_mm"] * plies, "t_ply_mm")
+    elif "plies" in draft.values and "total" not in understand(draft.header("tf_mm")).concepts:
+        _one_ply_or_all(draft)
+    draft.values["tf_mm"] = np.where((plies == 0) | (draft.values["tf_mm"] == 0), np.nan, draft.values["tf_mm"])
+    draft.fault((plies == 0) & (draft.get("Af_mm2") > 0) & (draft.get("bf_mm") > 0), "plies", "FRP needs a ply or more")
+    if "bf_mm" in draft.values:
+        product = np.where(plies == 0, 0, draft.values["tf_mm"] * draft.values["bf_mm"])
+        _compare(draft, product)
+        draft.fill("Af_mm2", product, "tf_mm")
+
+
+def _one_ply_or_all(draft: Draft) -> None:
+    plies, tf, area = draft.values["plies"], draft.values["tf_mm"], draft.get("Af_mm2")
+    as_total, as_one_ply = tf * draft.get("bf_mm"), plies * tf * draft.get("bf_mm")
+    several = (plies > 1) & (tf > 0) & (area != 0)
+    per_ply = several & (np.abs(area - as_one_ply) < np.abs(area - as_total))
+    reason = (
+        "with several plies, {} may be the thickness of one or of all, and only Af beside bf could tell. "
+        "Name it t_ply if it is one ply's, or leave the plies out if it is the total"
+    )
+    draft.fault(several & np.isnan(area * as_total), "tf_mm", reason)
+    draft.values["tf_mm"] = np.where(per_ply, plies * tf, tf)
+    if per_ply.any():
+        draft.notes.append(f"{draft.header('tf_mm')!r} is read as one ply's thickness where Af is plies·tf·bf.")
+
+
+def _compare(draft: Draft, product: Floats) -> None:
+    area = draft.get("Af_mm2")
+    stated_twice = (area > 0) & (product > 0)
+    differ = stated_twice & disagree(area, product)
+    if draft.origin("Af_mm2") == "rho_f_pct":  # of b·d or of b·h, and rounded
+        differ &= np.abs(area - product) > 0.25 * product
+    if differ.any() and stated_twice.sum() >= DATABASE_ROWS and differ.sum() <= DATABASE_SLIPS * stated_twice.sum():
+        rows = ", ".join(map(str, draft.sources["bf_mm"].cells.index[differ][:20]))
+        draft.notes.append(
+            f"In {differ.sum()} rows Af is not tf·bf, as in the others. Both are used as given; check rows {rows}."
+        )
+    else:
+        reason = "{} is not the area tf·bf. With several plies or strips, give the plies, and the width of all strips"
+        draft.fault(differ, "Af_mm2", reason)
