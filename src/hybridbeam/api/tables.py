@@ -65,5 +65,5 @@ def with_results(reading: Reading, results: Mapping[str, Any], units: Units, not
     if unused := [str(name) or "one with no name" for name in reading.others if name not in reading.table]:
         result.attrs["notes"].append(f"Columns that only pass through: {', '.join(unused)}.")
     result.attrs["notes"] += notes
-    result.attrs["columns"] = [(str(name), read) for name, read in zip(reading.given, reading.quantities, strict=True)]
+    result.attrs["understood"] = reading.understood
     return result

@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
@@ -12,6 +12,7 @@ import pandas as pd
 from bs4 import UnicodeDammit
 
 from hybridbeam.beams.headers import understand
+from hybridbeam.beams.options import Options
 from hybridbeam.errors import InputError
 
 MAX_BYTES = 250_000_000
@@ -40,23 +41,25 @@ def within(count: int, limit: int, what: str) -> None:
         raise InputError(f"it has {count:,} {what}, and the limit is {limit:,}")
 
 
-def count_named(row: Iterable[str], columns: Mapping[str, str]) -> int:
+def count_named(row: Iterable[str], options: Options) -> int:
     """How many of our quantities a row names."""
     cells = [" ".join(cell.split()) for cell in islice(row, MAX_COLUMNS) if cell]
-    return len({columns.get(cell) or understand(cell).quantity for cell in cells} - {None})
+    if options.any_names:
+        return len({cell for cell in cells if any(map(str.isalpha, cell))})
+    return len({options.columns.get(cell) or understand(cell).quantity for cell in cells} - {None})
 
 
-def most_named(rows: Iterable[Iterable[str]], columns: Mapping[str, str]) -> int:
-    return max((count_named(row, columns) for row in islice(rows, HEADER_WITHIN)), default=0)
+def most_named(rows: Iterable[Iterable[str]], options: Options) -> int:
+    return max((count_named(row, options) for row in islice(rows, HEADER_WITHIN)), default=0)
 
 
-def read_text(path: Path, columns: Mapping[str, str]) -> Grid:
+def read_text(path: Path, options: Options) -> Grid:
     text = UnicodeDammit(path.read_bytes(), user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
     if "\0" in text:
         raise InputError("it is not text. Save it as CSV UTF-8 or as an Excel workbook")
     text = text.replace("\r\n", "\n").replace("\r", "\n").removesuffix("\n")
     within(text.count("\n"), MAX_ROWS, "rows")
-    delimiter = _delimiter(text[:120_000], columns)
+    delimiter = _delimiter(text[:120_000], options)
     text, widths = _rows(text, delimiter)
     within(widths.max(), MAX_COLUMNS, "columns")
     within(widths.max() * len(widths), MAX_CELLS, "cells")
@@ -77,10 +80,10 @@ def read_text(path: Path, columns: Mapping[str, str]) -> Grid:
     return Grid(cells.set_axis(widths.index).rename(columns=int), delimiter, widths)
 
 
-def _delimiter(head: str, columns: Mapping[str, str]) -> str:
+def _delimiter(head: str, options: Options) -> str:
     """The one by which a row names the most quantities."""
     named = {
-        each: most_named(csv.reader(io.StringIO(head), delimiter=each, skipinitialspace=True), columns)
+        each: most_named(csv.reader(io.StringIO(head), delimiter=each, skipinitialspace=True), options)
         for each in "\t;|,"
     }
     if max(named.values()) < LEAST_NAMED:

@@ -46,7 +46,8 @@ class Options:
     calibrate_columns: Mapping[str, str] | None = None  # theirs too; by default, those of `columns` that they have
     interface: Interface = "python"  # whose words a remedy is given in
     shared_columns: bool = False  # `columns` serves two tables, so this one need not have them all
-    of_controls: bool = False
+    of_controls: bool = False  # the table is that of the control beams
+    any_names: bool = False  # any row of words may be the header, as for a table that is yet to be mapped
     features: tuple[str, ...] = ()  # columns that a model takes as further inputs, and that may therefore pass
 
     def remedy(self, kind: str, yours: str = "", ours: str = "") -> str:

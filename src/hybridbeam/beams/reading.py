@@ -15,7 +15,7 @@ import pandas as pd
 
 from hybridbeam.beams import labels
 from hybridbeam.beams.categories import fibres, observed_modes
-from hybridbeam.beams.cells import MAX_BYTES, read_text, within
+from hybridbeam.beams.cells import MAX_BYTES, Grid, read_text, within
 from hybridbeam.beams.columns import UserColumns, user_columns
 from hybridbeam.beams.doubts import doubt
 from hybridbeam.beams.draft import Draft
@@ -24,7 +24,7 @@ from hybridbeam.beams.namesakes import settle
 from hybridbeam.beams.numbers import Numbers
 from hybridbeam.beams.options import Options
 from hybridbeam.beams.quantities import decimal_marks
-from hybridbeam.beams.rows import Body, body_of
+from hybridbeam.beams.rows import Body, body_of, first_header
 from hybridbeam.beams.schema import COLUMNS, LABELS, MEASURED
 from hybridbeam.beams.stand_ins import AREAS, complete
 from hybridbeam.beams.unread import refuse_unread
@@ -32,7 +32,7 @@ from hybridbeam.beams.validation import MAX_RATIO, faults_of
 from hybridbeam.beams.workbooks import is_workbook, read_workbook
 from hybridbeam.errors import InputError
 
-__all__ = ["Options", "Reading", "interpret", "naming", "read"]
+__all__ = ["Options", "Reading", "headers_of", "interpret", "naming", "read"]
 
 
 @dataclass(frozen=True)
@@ -81,11 +81,25 @@ def read(path: Path, options: Options | None = None) -> Reading:
     """Read a CSV or Excel file. Rows are indexed by their number in the file."""
     options = options or Options()
     with naming(path.name):
-        if not path.is_file():
-            raise InputError("it is a folder" if path.is_dir() else "there is no such file")
-        within(path.stat().st_size, MAX_BYTES, "bytes")
-        grid = read_workbook(path, options) if is_workbook(path) else read_text(path, options.columns)
-        return _interpret(body_of(grid, options), options)
+        return _interpret(body_of(_grid(path, options), options), options)
+
+
+def headers_of(path: Path, options: Options | None = None) -> list[str]:
+    """A file's headers, as a column map names them, even if we know none of them."""
+    options = options or Options()
+    with naming(path.name):
+        try:
+            return first_header(_grid(path, options), options)
+        except InputError:
+            options = replace(options, any_names=True)
+            return first_header(_grid(path, options), options)
+
+
+def _grid(path: Path, options: Options) -> Grid:
+    if not path.is_file():
+        raise InputError("it is a folder" if path.is_dir() else "there is no such file")
+    within(path.stat().st_size, MAX_BYTES, "bytes")
+    return read_workbook(path, options) if is_workbook(path) else read_text(path, options)
 
 
 def interpret(frame: pd.DataFrame, options: Options | None = None) -> Reading:

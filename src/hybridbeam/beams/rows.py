@@ -55,6 +55,15 @@ def body_of(grid: Grid, options: Options) -> Body:
     return body
 
 
+def first_header(grid: Grid, options: Options) -> list[str]:
+    """The names of the columns, as a column map gives them."""
+    cells = grid.cells.head(2 * HEADER_WITHIN)
+    wordy = {row: texts for row, texts in _without_numbers(cells).items() if any(texts)}
+    return [
+        name for name in join_header_rows([_texts(cells, row) for row in _headers(cells, wordy, options)[0]]) if name
+    ]
+
+
 def _texts(cells: pd.DataFrame, row: int) -> list[str]:
     return [" ".join(cell.split()) for cell in cells.loc[row]]
 
@@ -81,7 +90,7 @@ def _remark(texts: list[str]) -> bool:
 def _headers(cells: pd.DataFrame, wordy: dict[int, list[str]], options: Options) -> list[list[int]]:
     """The rows of each header. There are several where tables were pasted one under another."""
     top = {row: _texts(cells, row) for row in cells.index[:HEADER_WITHIN]}
-    named = {row: count_named(texts, options.columns) for row, texts in (top | wordy).items()}
+    named = {row: count_named(texts, options) for row, texts in (top | wordy).items()}
     starts = sorted(row for row in named if named[row] >= LEAST_NAMED)
     starts = [row for row in starts if row in wordy or named[row] > _count_numbers(top[row])]
     if not starts or starts[0] > HEADER_WITHIN:

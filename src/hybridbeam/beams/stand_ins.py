@@ -88,10 +88,11 @@ def _cylinder_strength(draft: Draft) -> None:
     if factor is None:
         raise InputError(
             f"column {draft.header('fcu_MPa')!r} is a cube strength, and we need the cylinder's. "
-            f"State their ratio, about 0.8, with {draft.options.remedy('cube_factor')}"
+            f"State their ratio, about 0.8, with {draft.options.remedy('cube_factor')}",
+            "cube_factor",
         )
     if not 0.6 <= factor <= 1:
-        raise InputError(f"the cube factor must lie between 0.6 and 1, not {factor:g}")
+        raise InputError(f"the cube factor must lie between 0.6 and 1, not {factor:g}", "cube_factor")
     draft.fill("fc_MPa", draft.values["fcu_MPa"] * factor, "fcu_MPa")
     draft.notes.append(f"The cylinder strength is taken as {factor:g} times the cube strength.")
 

@@ -45,6 +45,15 @@ def _first_bytes(path: Path) -> bytes:
         return file.read(4)
 
 
+def sheets_of(path: Path) -> list[str]:
+    """The names of a workbook's sheets; none for any other file."""
+    try:
+        with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as book:
+            return list(book.sheet_names)
+    except CalamineError:
+        return []
+
+
 def read_workbook(path: Path, options: Options) -> Grid:
     zipped = _first_bytes(path) == _XLSX
     try:
@@ -96,7 +105,9 @@ def _sheet_with_beams(path: Path, options: Options) -> tuple[str, Rows, list[Any
     """Its name, values and merged ranges. A hidden sheet is read only when it is asked for."""
     with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as book:
         if options.sheet and options.sheet not in book.sheet_names:
-            raise InputError(f"it has no sheet {options.sheet!r}, only {', '.join(map(repr, book.sheet_names))}")
+            raise InputError(
+                f"it has no sheet {options.sheet!r}, only {', '.join(map(repr, book.sheet_names))}", "sheet"
+            )
         visible = [sheet.name for sheet in book.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible]
         hidden = [name for name in book.sheet_names if name not in visible]
         names = [options.sheet] if options.sheet else visible
@@ -106,7 +117,7 @@ def _sheet_with_beams(path: Path, options: Options) -> tuple[str, Rows, list[Any
         raise InputError(NO_HEADER + (f". Hidden sheets, such as {hidden[0]!r}, must be named" if hidden else ""))
     if len(with_beams) > 1:
         listed = " and ".join(map(repr, with_beams))
-        error = SeveralSheets(f"sheets {listed} hold beams. Choose one with {options.remedy('sheet')}")
+        error = SeveralSheets(f"sheets {listed} hold beams. Choose one with {options.remedy('sheet')}", "sheet")
         error.sheets = with_beams
         raise error
     sheet = sheets[with_beams[0]]
@@ -117,7 +128,7 @@ def _sheet_with_beams(path: Path, options: Options) -> tuple[str, Rows, list[Any
 
 def _has_header(sheet: CalamineSheet, options: Options) -> bool:
     rows = sheet.to_python(skip_empty_area=False)
-    return most_named((map(_text, row) for row in rows), options.columns) >= LEAST_NAMED
+    return most_named((map(_text, row) for row in rows), options) >= LEAST_NAMED
 
 
 def _text(cell: object) -> str:
