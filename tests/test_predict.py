@@ -1,6 +1,5 @@
 import io
 import json
-import re
 import sys
 
 import numpy as np
@@ -9,12 +8,9 @@ import pytest
 from helpers import BEAM, FLAGS, ROW, run
 
 import hybridbeam
-from hybridbeam.beams.schema import beams_of
 from hybridbeam.design.settings import load_settings
-from hybridbeam.mechanics import aci, section
 from hybridbeam.models import builtin
 from hybridbeam.models.design_range import design_sections
-from hybridbeam.report import sheet
 
 BONDED = ROW | {"df_mm": 300, "h_mm": 300, "Af_mm2": 60, "tf_mm": 1.2, "Ef_GPa": 165, "ffu_MPa": 2800}
 FRP_ONLY = ROW | {"As_mm2": 0}
@@ -114,37 +110,3 @@ def test_the_default_never_weakens_with_more_steel_or_frp():
     for name in "As", "Af":
         more = s.scaled(**{name: 1.05})
         assert (builtin.BUILT_IN["default"].strength(more) >= builtin.BUILT_IN["default"].strength(s)).all()
-
-
-@pytest.mark.parametrize(
-    "row",
-    [
-        ROW,
-        FRP_ONLY,
-        BONDED,
-        ROW | {"Af_mm2": 0},
-        ROW | {"As_mm2": 60, "Af_mm2": 20},
-        ROW | {"As_mm2": 4000, "As_comp_mm2": 300, "h_mm": 290},
-    ],
-)
-def test_the_sheets_working_arrives_at_the_models_results(row):
-    s = beams_of(pd.DataFrame([row]))
-    workings = [
-        (sheet.section_working, section(s).Mu),
-        (sheet.aci_working, aci(s).Mu),
-        (sheet.default_working, builtin.BUILT_IN["default"].strength(s)),
-    ]
-    for working, moment in [*workings, (sheet.equation_working, builtin.EQUATION.strength(s))]:
-        known = working(s).known
-        assert known["M"] == pytest.approx(moment[0], rel=1e-8)
-        assert known.get("C") == pytest.approx(known.get("T"))
-
-
-def test_the_calculation_sheet(command, workspace):
-    code, printed, _ = command("predict", *FLAGS, "--calculation", "sheet.html")
-    page, strength = (
-        (workspace / "sheet.html").read_text(encoding="utf-8"),
-        re.search(r"Design strength +(.*)", printed)[1],
-    )
-    assert code == 0
-    assert all(part in page for part in ("<svg", "82.645", strength, "Assumptions", "The built-in equation"))

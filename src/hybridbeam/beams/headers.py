@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from hybridbeam.beams.schema import COLUMNS, Column
-from hybridbeam.beams.units import SPELLINGS
+from hybridbeam.beams.units import FACTORS, SPELLINGS
 from hybridbeam.beams.vocabulary import (
     LABEL_NAMES,
     LAYERS,
@@ -44,6 +44,7 @@ _NAMES |= {
     "failuretype": "observed_mode",
     "typeoffailure": "observed_mode",
 }
+_OF_BARS = {"steel", "frp", "bars", "top", "1", *LAYERS}
 _OTHER_UNITS = r"[km]?n|kips?|lbf?|kgf?|tf?|tons?|kn/?m+|[μu]ε|microstrain|°[cf]|days?|s|hz"
 
 
@@ -98,6 +99,8 @@ def understand(text: str) -> Header:
 def _by_words(stem: str, unit: str | None) -> Header:
     words = words_of(stem)
     concepts = concepts_of(words)
+    if unit in FACTORS["mm2"] and concepts & {"steel", "frp", "bars"} and concepts <= _OF_BARS:  # Steel (mm²)
+        concepts |= {"area"}
     derived = bool(re.search(r"\w\s*[/·×]\s*[\w(]", stem))  # such as a/d, or ρf/ρfb
     complete = bool(words) and not derived and all(word in WORDS for word in words)
     quantity = None if derived else _NAMES.get(squeeze(stem))

@@ -83,6 +83,10 @@ def _flange(columns: UserColumns) -> None:
         too_thick = columns.typical(column, "tf_mm") is None and columns.typical(column, "flange_h_mm")
         if too_thick and squeeze(column.header.stem) == "tf" and columns.giving("bf_mm", "flange_b_mm"):
             columns.take(column, "flange_h_mm", "the flange's thickness")
+    if columns.giving("bf_mm", "flange_b_mm") and not columns.giving("Ef_GPa", "flange_h_mm"):
+        for column in columns.open_to_doubt("df_mm"):
+            if column.header.stem == "Df":  # as in IS 456
+                columns.take(column, "flange_h_mm", "the flange's thickness")
     if columns.giving("flange_h_mm") and not columns.giving("flange_b_mm"):
         for column in columns.open_to_doubt("bf_mm"):
             if squeeze(column.header.stem) == "bf" and not columns.giving(*THICKNESSES):
@@ -98,7 +102,9 @@ def _weak_names(columns: UserColumns) -> None:
     depth = columns.size(*DEPTHS, "h_mm")
     for column in columns.open_to_doubt(*QUANTITIES):
         quantity, unit = str(column.quantity), column.header.unit
-        if quantity == "Mu_kNm" and not column.header.weak:
+        if quantity == "Mu_kNm" and column.name in ("m_u", "mu"):  # the strength index, or a ductility
+            fits = all(other.name.islower() for other in columns.giving("As_mm2", "Af_mm2", "Mu_kNm"))
+        elif quantity == "Mu_kNm" and not column.header.weak:
             fits = not unit or unit in FACTORS["kNm"] or column.header.stem in ("Mu", "M_u")
         elif column.header.weak or quantity in ("span_mm", "cover_mm"):
             fits = _fits(column, quantity, depth, columns)

@@ -15,7 +15,7 @@ from hybridbeam.mechanics import Floats
 
 # 400¹ and 400*, but not 10³.
 _FOOTNOTED = r"^\s*((?:[0-9.,]{3,}|[2-9][0-9]?|1[1-9]?))\s*[⁰¹²³⁴-⁹*†‡ᵃᵇᶜᵈ]+\s*$"
-_ONLY = "the only one that gives possible values"
+_ONLY = "the only reading that gives possible values"
 _WITH_UNIT = r"^\s*([\d.,]+)\s*([^\d\s.,].{0,11})$"
 
 
@@ -113,7 +113,8 @@ def in_our_unit(source: Source, stated: set[str], marks: set[str]) -> Converted:
     if len(units) > 1:
         notes.append(f"{source.header!r} states no unit. It is read as {sign(unit)}, {_ONLY}.")
     if len(marks) > 1 and len(possible) == 1:
-        notes.append(f"In {source.header!r}, {mark!r} is read as the decimal mark, {_ONLY}.")
+        typed, read = source.cells[numbers.ambiguous].iloc[0], by_mark[mark][numbers.ambiguous][0]
+        notes.append(f"In {source.header!r}, {str(typed).strip()} is read as {read:g}, {_ONLY}.")
     return Converted(readings[unit, mark], unit, numbers.ambiguous if len(possible) > 1 else None, notes)
 
 

@@ -3,6 +3,7 @@
 import re
 
 from hybridbeam.beams.columns import UserColumn, UserColumns
+from hybridbeam.beams.namesakes import THICKNESSES
 from hybridbeam.beams.numbers import Numbers
 from hybridbeam.beams.options import Options
 from hybridbeam.beams.units import FACTORS
@@ -22,6 +23,7 @@ KINDS = {
 REINFORCEMENT = {"steel", "frp", "bars", "top", "plate", *LAYERS}
 
 _NOTHING = r"0+(?:[.,]0*)?\s*%?|no?|false|none|non[- ]?prestressed|rc|r|rect\w*\.?"
+_SIZE = r"\d\s*[x×]\s*\d"  # of a plate, as in 100×1.2
 _FLANGED_SHAPE = r"(?:t|tee|i|l|box|flanged)(?:[- ]?(?:beam|section|shaped?|girder))?"
 
 
@@ -60,6 +62,8 @@ def _describes(column: UserColumn, columns: UserColumns) -> str | None:
             return "flange_b_mm"
     if area := _unread_bars(column, columns):
         return area
+    if concepts == {"frp"} and not columns.giving(*THICKNESSES) and any(re.search(_SIZE, cell) for cell in cells):
+        return "tf_mm"
     numbers = Numbers.parse(column.cells.head(100_000).astype("str").str.rstrip("%"))
     if not (numbers.by_point > 0).any():
         return None
@@ -90,7 +94,7 @@ def _unread_bars(column: UserColumn, columns: UserColumns) -> str | None:
 def _unread_values(column: UserColumn, columns: UserColumns) -> str | None:
     header, concepts = column.header, column.header.concepts
     kinds = concepts & KINDS.keys()
-    if header.unit in FACTORS["mm2"]:
+    if header.unit in FACTORS["mm2"] or (re.fullmatch(r"A_\w+", header.stem) and not header.unit):
         area, gross = columns.typical(column, "As_mm2"), columns.size("b_mm") * columns.size("d_mm", "ds_mm", "df_mm")
         return None if area is None or area > 0.3 * gross or "concrete" in concepts else "As2_mm2"
     if kinds == {"ratio"} and not concepts & OTHER_PARTS:  # of areas that are given, it says nothing new
@@ -105,7 +109,7 @@ def _unread_values(column: UserColumn, columns: UserColumns) -> str | None:
     unit, example = KINDS[kind]
     if header.unit and header.unit not in FACTORS[unit]:
         return None
-    if kind == "thickness" and columns.giving("Ef_GPa") and not columns.giving("tf_mm", "t_ply_mm"):
+    if kind == "thickness" and columns.giving("Ef_GPa") and not columns.giving(*THICKNESSES):
         return example if columns.typical(column, "tf_mm") else None
     if kind == "ratio" and squeeze(header.stem).startswith("rho"):
         return None if "effective" in concepts else example

@@ -50,6 +50,9 @@ def _cell_rules(table: pd.DataFrame, measured: bool) -> Iterator[Rule]:
             yield given > column.high, name, "{} is too thick for bonded FRP; a flange's depth is flange_h"
         reason = f"the {column.meaning} must lie between {{low}} and {{high}}, not {{}}"
         yield matters & ~np.isnan(given) & ~column.holds(given), name, reason
+    h = values(table, "h_mm")
+    clear = (values(table, "Af_mm2") > 0) & COLUMNS["h_mm"].holds(h) & (values(table, "df_mm") > h + 30)
+    yield clear, "df_mm", "FRP at a depth of {} lies outside the height h"
 
 
 def _flange_rules(table: pd.DataFrame, beams: Beams) -> Iterator[Rule]:
@@ -86,7 +89,6 @@ def _beam_rules(table: pd.DataFrame, measured: bool) -> Iterator[Rule]:
     yield from _layer_rules(beams)
     frp_bars, df = (beams.frp.area[0] > 0) & ~beams.bonded, beams.frp.depth[0]
     yield frp_bars & (beams.bf > 0), "tf_mm", "a width bf marks bonded FRP, which needs its thickness tf"
-    yield (beams.frp.area[0] > 0) & (df > beams.h + 30), "df_mm", "FRP at a depth of {} lies outside the height h"
     yield frp_bars & (df >= beams.h), "tf_mm", "FRP at df ≥ h is bonded, and needs its thickness tf"
     yield (beams.df > 3 * beams.ds) | (beams.ds > 3 * beams.df), "df_mm", "{} and ds differ more than threefold"
     if measured:

@@ -108,6 +108,7 @@ _SPELLINGS = {
     "flange": "flange slab",
     "prestress": "prestress prestressed prestressing pretension pretensioned posttension posttensioned tendon tendons "
     "strand strands prestrain aps fpu fpe fpy fpi fse rhop",
+    "plate": "nsm eb ebr frcm trm fabric textile",
     "plate area": "ap",
     "plate thickness": "tp",
     "stirrup": "stirrup stirrups link links",
@@ -123,10 +124,10 @@ _SPELLINGS = {
     "factored": "factored",
     "service": "service",
     "sustained": "sustained",
-    "1": "1 first",
-    "2": "2 second",
-    "3": "3 third",
-    "4": "4 fourth",
+    "1": "1 1st first",
+    "2": "2 2nd second",
+    "3": "3 3rd third",
+    "4": "4 4th fourth",
     "steel area": "as ast asl asteel",
     "frp area": "af afrp agfrp acfrp abfrp",
     "top steel area": "asc a's astop asprime ascomp",
@@ -151,7 +152,8 @@ _SPELLINGS = {
     "frp width": "bf bfrp wf wfrp",
     "count frp": "nf",
     "effective width": "beff be",
-    "flange thickness": "hf",
+    "flange width": "bflange",
+    "flange thickness": "hf hflange tflange",
     "moment test": "mexp mtest muexp mutest",
     "factored moment": "med",
     "service moment": "mser mserv",
@@ -172,7 +174,7 @@ OTHER_SUBJECTS = set(
     balanced bal rhob rhofb rhosb rhobal min max minimum maximum req required limit utilisation equivalent eq eqv
     stirrup stirrups link links shear transverse av asv asw afv afw rhov rhosv rhosw rhofv rhow fyv fyw fyt spacing
     adhesive epoxy resin bond anchor anchorage wrap jacket bearing support aggregate density kg volume weight mass cost
-    price age day days time temperature corrosion loss gross ash astm aspect content kn kip kips""".split()  # noqa: SIM905
+    price age day days time temperature corrosion loss gross rhoeff afef ases ash astm aspect content kn kip kips""".split()  # noqa: SIM905
 )
 OTHER_PARTS = frozenset({"top", "compression", "flange", "prestress", *LAYERS})  # than the first layers in tension
 

@@ -48,14 +48,23 @@ BEAM_FLAGS = {
 BEAM_FLAGS |= {f"{name}{n}": argparse.SUPPRESS for n in "34" for name in ("As", "ds", "fy", "Af", "df", "Ef", "ffu")}
 
 
+DEMAND_FLAGS = {
+    "M_factored": "factored moment, kN·m",
+    "M_service": "service moment, kN·m",
+    "M_sustained": "its sustained part, kN·m",
+    "span": "simple span, mm",
+}
+_FLAGS = BEAM_FLAGS | DEMAND_FLAGS
+
+
 def add_beam(parser: argparse.ArgumentParser, symbols: list[str], required: bool = False) -> None:
     group = parser.add_argument_group("one beam (with --units us: in, in² and ksi, moduli too)")
     for symbol in symbols:
-        group.add_argument(f"--{symbol.replace('_', '-')}", metavar="X", required=required, help=BEAM_FLAGS[symbol])
+        group.add_argument(f"--{symbol.replace('_', '-')}", metavar="X", required=required, help=_FLAGS[symbol])
 
 
 def beam_of(arguments: argparse.Namespace) -> dict[str, str]:
-    beam = {symbol: value for symbol in BEAM_FLAGS if (value := getattr(arguments, symbol, None)) is not None}
+    beam = {symbol: value for symbol in _FLAGS if (value := getattr(arguments, symbol, None)) is not None}
     return beam | _pairs(getattr(arguments, "input", []), "--input takes NAME=VALUE, as in 'Anchor=Y'")
 
 

@@ -30,6 +30,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--input", action="append", default=[], metavar="NAME=VALUE", help="for one beam: a model's further input"
     )
+    parser.add_argument("--project", default="", help="for the sheet's title block")
+    parser.add_argument("--name", default="", help="the beam's name, for the sheet's title block")
     options.add_engineering(parser)
     options.add_beam(parser, list(options.BEAM_FLAGS))
     options.add_reading(parser)
