@@ -1,6 +1,9 @@
 """Writing runs, and finding them again."""
 
+import json
+import logging
 import math
+import os
 import shutil
 import tempfile
 import time
@@ -13,25 +16,42 @@ from typing import Any
 import mlflow
 import pandas as pd
 from filelock import Timeout
+from mlflow import entities
 from mlflow.entities import Metric, Param, RunTag
 
-from hybridbeam.tracking.store import Store
+from hybridbeam.beams.dataset import Dataset
+from hybridbeam.tracking.provenance import source_hash
+from hybridbeam.tracking.store import DATABASE_SERVERS, Store
+
+log = logging.getLogger(__name__)
 
 
 def experiment(store: Store, client: Any, name: str) -> str:
     """One for each data set."""
     with store.lock():
-        found = client.get_experiment_by_name(name)
-        if found is None:
-            location = f"{store.artifacts}/{uuid.uuid4().hex[:12]}" if store.is_database else None
-            with suppress(mlflow.MlflowException):  # another machine may have been quicker
-                client.create_experiment(name, location, {"mlflow.experimentKind": "custom_model_development"})
-            found = client.get_experiment_by_name(name) or client.get_experiment(
-                client.create_experiment(name, location)
-            )
-        elif found.lifecycle_stage == "deleted":
-            client.restore_experiment(found.experiment_id)
-    return found.experiment_id
+        existing = client.get_experiment_by_name(name)
+        if existing is None:
+            return _create_experiment(store, client, name)
+        if existing.lifecycle_stage == "deleted":
+            client.restore_experiment(existing.experiment_id)
+    return existing.experiment_id
+
+
+def _create_experiment(store: Store, client: Any, name: str) -> str:
+    location = f"{store.artifacts}/{uuid.uuid4().hex[:12]}" if store.is_database else None
+    if store.uri.startswith(DATABASE_SERVERS) and "HYBRIDBEAM_ARTIFACTS" not in os.environ:
+        log.warning(
+            "The database holds only scores and names. The files and models of %s go to %s; "
+            "to share them, set HYBRIDBEAM_ARTIFACTS to a shared folder before a data set's first run.",
+            name,
+            store.folder / "artifacts",
+        )
+    try:
+        return client.create_experiment(name, location, {"mlflow.experimentKind": "custom_model_development"})
+    except mlflow.MlflowException:
+        if quicker := client.get_experiment_by_name(name):  # made by another machine just now
+            return quicker.experiment_id
+        raise
 
 
 def close_abandoned(store: Store, client: Any) -> None:
@@ -70,17 +90,25 @@ class Recorder:
             [RunTag(name, value) for name, value in (tags or {}).items()],
         )
 
+    def log_data(self, data: Dataset) -> None:
+        """Fill in the run's data set in MLflow's UI. The rows themselves are not stored."""
+        profile = json.dumps({"num_rows": len(data.table), "num_elements": int(data.table.size)})
+        described = entities.Dataset(data.label, data.hash, "code", json.dumps({"tags": {}}), profile=profile)
+        use = entities.InputTag("mlflow.data.context", "training")
+        self.client.log_inputs(self.id, [entities.DatasetInput(described, [use])])
+
 
 @contextmanager
 def recording(store: Store, client: Any, data: str, name: str, tags: Mapping[str, str]) -> Iterator[Recorder]:
     """The run is marked as finished only once everything is stored."""
     experiment_id, token = experiment(store, client, data), f"run-{uuid.uuid4().hex}"
     held, folder = store.lock(token), store.folder / "drafts" / token
+    tags = {**tags, "lock": token, "code": source_hash()}
     with store.lock():
         held.acquire()
     try:
         folder.mkdir(parents=True)
-        run_id = client.create_run(experiment_id, tags={**tags, "lock": token}, run_name=name).info.run_id
+        run_id = client.create_run(experiment_id, tags=tags, run_name=name).info.run_id
         try:
             yield Recorder(client, run_id, folder)
             client.log_artifacts(run_id, str(folder))
@@ -98,15 +126,42 @@ def recording(store: Store, client: Any, data: str, name: str, tags: Mapping[str
 
 def finished(client: Any, data: str, **tags: str) -> list[Any]:
     """The finished runs with these tags, oldest first. The tags are ours, never a user's text."""
-    found = client.get_experiment_by_name(data)
-    if found is None:
+    home = client.get_experiment_by_name(data)
+    if home is None:
         return []
     query = " and ".join(["status = 'FINISHED'", *(f"tags.{name} = '{value}'" for name, value in tags.items())])
-    return list(client.search_runs([found.experiment_id], query, max_results=50_000, order_by=["start_time ASC"]))
+    return list(client.search_runs([home.experiment_id], query, max_results=50_000, order_by=["start_time ASC"]))
+
+
+def has_files(client: Any, run: Any) -> bool:
+    """Whether a training run's predictions and model are still there."""
+    try:
+        model_id = run.data.tags["model_uri"].removeprefix("models:/")
+        files = [*client.list_artifacts(run.info.run_id), *client.list_logged_model_artifacts(model_id)]
+    except mlflow.MlflowException as error:
+        if error.error_code == "RESOURCE_DOES_NOT_EXIST":
+            return False
+        raise
+    return {"predictions.csv", "MLmodel", "model.skops"} <= {file.path for file in files}
+
+
+def reusable(client: Any, data: str, fingerprint: str) -> Any:
+    """A finished run of the same data, config and code, with all its files. None if there is none."""
+    same = finished(client, data, fingerprint=fingerprint)
+    for run in same:
+        if has_files(client, run):
+            return run
+    if same:
+        log.warning("The files of %s are gone, so it is trained again.", title(same[-1]))
+    return None
+
+
+def title(run: Any) -> str:
+    return f"run {run.info.run_id[:8]} ({run.info.run_name})"
 
 
 def predictions(client: Any, run_id: str) -> pd.DataFrame:
     with tempfile.TemporaryDirectory() as folder:
         file = client.download_artifacts(run_id, "predictions.csv", folder)
-        labels = {"study": str, "specimen": str}
-        return pd.read_csv(file, converters=labels)
+        table = pd.read_csv(file, converters={"study": str, "specimen": str}, keep_default_na=False, na_values=[""])
+    return table if "counted" in table else table.assign(counted=True)  # format 1 set no test aside

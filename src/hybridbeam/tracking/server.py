@@ -23,7 +23,8 @@ VIEW_STATE = {
     "searchFilter": "tags.stage = 'train'",
     "orderByKey": "metrics.`cv_mape`",
     "orderByAsc": True,
-    "selectedColumns": ["metrics.`cv_mape`", "metrics.`test_mape`", "metrics.`by_study_mape`", "params.`seed`"],
+    "selectedColumns": ["metrics.`cv_mape`", "metrics.`test_mape`", "params.`seed`"],
+    "columnWidths": {"attributes.`Run Name`": 290},
 }
 
 

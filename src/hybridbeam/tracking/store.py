@@ -15,7 +15,7 @@ from hybridbeam.tracking import schema
 
 log = logging.getLogger(__name__)
 
-FORMAT = 1
+FORMAT = 2
 
 DATABASE_SERVERS = ("postgresql", "mysql", "mssql")
 
