@@ -18,7 +18,7 @@ from helpers import FLAGS, HYBRIDBEAM, QUICK, ROOT, ROW, all_runs, client_in, ru
 import hybridbeam
 from hybridbeam.errors import InputError
 from hybridbeam.evaluation.scores import LABELS
-from hybridbeam.tracking.models import TRUSTED_TYPES
+from hybridbeam.tracking.trust import TRUSTED_TYPES
 
 STUDY = ["models=[gpr,svr]", "search.trials=4", "split.folds=3", "split.outer_folds=2", "report.seeds=1"]
 HOSTILE = "<script>alert(1)</script> & $x_{1}% '=1"

@@ -114,17 +114,13 @@ def _state(version: Any, earlier: Any, *, is_new: bool) -> str:
 
 
 def _keep_or_remove(job: Job, alias: str, version: Any) -> None:
-    """An alias that no run competes for stays, if its version is of this table and still loads."""
-    same_table = version.tags.get("data_hash") == job.data.hash
-    fault = registry.fault(version) if same_table else "it is from the table as it was, and no run has replaced it"
-    if fault:
+    """An alias that no run competes for stays, unless it is from another version of the table."""
+    title = f"{version.name}@{alias}"
+    if version.tags.get("data_hash") != job.data.hash:
         job.client.delete_registered_model_alias(version.name, alias)
-        log.warning("%s@%s is removed from version %s, since %s.", version.name, alias, version.version, fault)
+        log.warning("%s is removed: version %s is from the table as it was before.", title, version.version)
+    elif fault := registry.fault(version):
+        log.warning("%s cannot be used, and no run of its kind is there to replace it: %s.", title, fault)
     else:
-        log.info(
-            "%s@%s: %s (unchanged, version %s). No run of its kind has these folds and this code.",
-            version.name,
-            alias,
-            version.tags["model"],
-            version.version,
-        )
+        reason = "No run of its kind has these folds and this code."
+        log.info("%s: %s (unchanged, version %s). %s", title, version.tags["model"], version.version, reason)

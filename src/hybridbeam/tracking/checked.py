@@ -19,7 +19,7 @@ ROWS_OF_THE_TABLE = 10
 TOLERANCE = 1e-4  # relative. Boosters add in single precision, in an order that depends on the processor.
 
 # Checked too, since a model is also asked about kinds of beam that its table lacks.
-SECTION = {"b_mm": 200, "h_mm": 300, "ds_mm": 240, "As_mm2": 400, "fy_MPa": 450, "fc_MPa": 35}
+SECTION: dict[str, float] = {"b_mm": 200, "h_mm": 300, "ds_mm": 240, "As_mm2": 400, "fy_MPa": 450, "fc_MPa": 35}
 OTHER_BEAMS = [
     SECTION | {"df_mm": 265, "Af_mm2": 600, "Ef_GPa": 45, "ffu_MPa": 700},  # crushing
     SECTION | {"df_mm": 265, "Af_mm2": 50, "Ef_GPa": 140, "ffu_MPa": 900},  # rupture
@@ -56,7 +56,7 @@ class Checked(Validated):
             first = moved.argmax()
             raise Changed(
                 f"no longer gives the predictions that it was stored with: {now[first]:.5g} kN·m for a beam that had "
-                f"{then[first]:.5g}. hybridbeam or a library has changed since. Run `hybridbeam study` to train it again"
+                f"{then[first]:.5g}. hybridbeam or a library has changed since. Train and promote it again"
             )
 
     def _strengths(self, beams: list[dict[str, Any]]) -> Floats:

@@ -17,11 +17,15 @@ ALWAYS_NEEDED = ["numpy", "pandas", "scipy", "sklearn", "skops"]
 ENGINES = ["pyoperon", "pysr"]  # they find an equation, which then runs without them
 
 
+def libraries_needed(types: Iterable[str]) -> list[str]:
+    return [library for library in libraries_of(types) if library not in ENGINES]
+
+
 def requirements(types: Iterable[str]) -> list[str]:
     """For a model that holds these types: the wheel beside it, and each library at the version that fitted it."""
     lines = [f"./{_wheel_name()}"]
-    for library in dict.fromkeys([*ALWAYS_NEEDED, *libraries_of(types)]):
-        if library in ENGINES or (installed := distribution_of(library)) is None:
+    for library in dict.fromkeys([*ALWAYS_NEEDED, *libraries_needed(types)]):
+        if (installed := distribution_of(library)) is None:  # a module of the user's own
             continue
         if library == "xgboost":
             lines.append(f"xgboost-cpu=={installed.version}; sys_platform != 'darwin'")

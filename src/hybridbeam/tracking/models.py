@@ -16,6 +16,7 @@ from mlflow.types.schema import AnyType, ColSpec, Schema
 
 from hybridbeam.beams.schema import REQUIRED, SECTION
 from hybridbeam.errors import InputError
+from hybridbeam.libraries import require
 from hybridbeam.models.evidence import Evidence
 from hybridbeam.tracking import environment
 from hybridbeam.tracking.checked import Changed, Checked
@@ -24,9 +25,9 @@ from hybridbeam.tracking.trust import TRUSTED_TYPES, refuse_unlisted, trusted_ty
 
 
 def _signature(own_columns: tuple[str, ...]) -> ModelSignature:
-    """As doubles, MLflow would refuse a column of whole numbers, which most tables have. The model checks the values."""
+    """As doubles, MLflow would refuse a column of whole numbers, as most tables have. The model checks the values."""
     required = {column.name: column in REQUIRED for column in SECTION} | dict.fromkeys(own_columns, True)
-    inputs = [ColSpec(AnyType(), name, required=needed) for name, needed in required.items()]
+    inputs: list[Any] = [ColSpec(AnyType(), name, required=needed) for name, needed in required.items()]
     return ModelSignature(Schema(inputs), Schema([ColSpec("double", "Mu_pred_kNm")]))
 
 
@@ -71,7 +72,10 @@ def load(uri: str) -> tuple[Any, Evidence]:
             raise InputError(f"{uri} was not saved by hybridbeam, and loading it could run its code")
         if metadata["hybridbeam_format"] > FORMAT:
             raise InputError(f"{uri} is from a newer hybridbeam. Upgrade to load it")
-        refuse_unlisted(skops.io.get_untrusted_types(file=file), uri)
+        types = skops.io.get_untrusted_types(file=file)
+        refuse_unlisted(types, uri)
+        for library in environment.libraries_needed(types):
+            require(library)
         try:
             return skops.io.load(file, trusted_types()).model, Evidence.from_dict(metadata["evidence"])
         except Changed as error:
