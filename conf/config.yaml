@@ -37,6 +37,10 @@ search:
   trials: 20
   prune: true # stop a trial that trails after some of its folds
 
+champion:
+  significance: 0.1 # of the test that a challenger must pass against section analysis
+  sound_only: true # bar a learner whose strength falls as bars are added
+
 report:
   examine: [] # models to explain and stress, beyond the champion, the best learner and the equation
   seeds: 3 # for each split ratio

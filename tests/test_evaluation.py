@@ -16,7 +16,6 @@ from hybridbeam.beams.specimens import Specimens
 from hybridbeam.errors import InputError
 from hybridbeam.evaluation import calibration, shapley, stress
 from hybridbeam.evaluation.assessment import Task, assess
-from hybridbeam.evaluation.choice import Run, champion, nested_champion
 from hybridbeam.evaluation.plan import Plan
 from hybridbeam.evaluation.scores import scores
 from hybridbeam.evaluation.splits import Split
@@ -68,6 +67,7 @@ def test_held_out_moments_change_no_choice_and_no_prediction_of_their_own(sample
     after = assessed(sample.assign(Mu_kNm=sample["Mu_kNm"] * np.where(test, 3, 1)))
     assert after.params == before.params
     assert after.metrics["cv_mape"] == before.metrics["cv_mape"]
+    assert after.predictions["untuned"].equals(before.predictions["untuned"])
     assert after.predictions["fitted"].equals(before.predictions["fitted"])
     assert after.predictions["by_study"][test].equals(before.predictions["by_study"][test])
 
@@ -130,35 +130,6 @@ def test_a_failing_trial_does_not_end_a_search(specimens):
         tune(Learned(Ridge(), Residual()), {"alpha": {"choices": [-1.0]}}, *arguments)
 
 
-def run_with(table, name, kind, errors, **columns):
-    predictions = table.assign(cv=table["Mu_kNm"] * (1 + errors), **columns)
-    return Run(name, name, "", kind, 100 * np.mean(errors), predictions)
-
-
-def test_a_learner_must_win_across_the_studies(sample, specimens):
-    folds, lucky = Split().fold_numbers(specimens), sample["study"] == "simulated-01"
-    mechanics = [
-        run_with(sample, "section", "mechanics", np.where(lucky, 0.9, 0.1)),
-        run_with(sample, "aci", "mechanics", 0.3),
-    ]
-    winner, why = champion([*mechanics, run_with(sample, "rf", "learner", 0.11)], folds)
-    assert (winner.model, "short of 90%" in why) == ("section", True)
-    assert champion([*mechanics, run_with(sample, "gpr", "learner", 0.09)], folds)[0].model == "gpr"
-
-
-def test_the_nested_champion_is_chosen_on_inner_folds_alone(sample, specimens):
-    plan, Mu = Plan.of(specimens, Split()), sample["Mu_kNm"]
-
-    def run(name, kind, inner, outer):
-        columns = {f"inner_{n}": (Mu * inner[n]).where(part.rows) for n, part in enumerate(plan.nested)}
-        return run_with(sample, name, kind, 0.1, by_study=Mu * outer, **columns)
-
-    runs = [run("section", "mechanics", [1.1] * 5, 1.1), run("rf", "learner", [1.0, 1.2, 1.2, 1.2, 1.2], 2.0)]
-    predicted, winners = nested_champion(runs, plan)
-    assert winners == ["rf"] + ["section"] * 4
-    assert predicted == pytest.approx(Mu * np.where(plan.nested[0].rows, 1.1, 2))
-
-
 def test_intervals_and_controls_cover_new_studies():
     table = Specimens.of(simulate(1500, seed=5))
     predicted = pd.Series(Mechanics().strength(table.beams))
@@ -185,7 +156,7 @@ def test_a_level_that_the_sample_cannot_support_is_refused(sample):
         hybridbeam.predict(sample, model, level=90)
     found = hybridbeam.predict(sample, model)
     assert (found["Mu_pred_kNm"].notna().all(), found["Mu_low_kNm"].isna().all()) == (True, True)
-    assert "No interval is given" in found.attrs["notes"][-1]
+    assert "No interval is given" in " ".join(found.attrs["notes"])
 
 
 def test_shap_values_add_up_and_converge_to_the_exact_ones(sample, specimens):

@@ -12,17 +12,22 @@ from sklearn.dummy import DummyRegressor
 from sklearn.ensemble import RandomForestRegressor
 from sklearn.gaussian_process import GaussianProcessRegressor
 from sklearn.gaussian_process.kernels import ConstantKernel, Matern
+from sklearn.linear_model import Ridge
 from sklearn.svm import SVR
 from sklearn.tree import DecisionTreeRegressor
 
 from hybridbeam.beams.schema import beams_of
+from hybridbeam.beams.specimens import Specimens
+from hybridbeam.errors import InputError
 from hybridbeam.evaluation.scores import percent_errors
+from hybridbeam.evaluation.shapley import explain
 from hybridbeam.mechanics import section
 from hybridbeam.models import gpr
 from hybridbeam.models.model import Model
 from hybridbeam.models.ngboost import NGBoost
-from hybridbeam.models.regressors import Learned
-from hybridbeam.models.targets import Residual
+from hybridbeam.models.own_columns import levels_of
+from hybridbeam.models.regressors import Learned, Validated
+from hybridbeam.models.targets import Index, Residual
 from hybridbeam.models.trees import Forest, TreeSum
 from hybridbeam.stages.config import build, compose
 from hybridbeam.tracking.models import TRUSTED_TYPES
@@ -70,6 +75,25 @@ def test_the_forest_agrees_with_the_library():
     packed = TreeSum([tree.tree_ for tree in plain.estimators_], np.full(400, 1 / 400))
     assert packed.predict(NEW) == pytest.approx(plain.predict(NEW), abs=1e-12)
     assert np.abs(Forest(400, 6, 0.5, 2).fit(X, Y).predict(NEW) - plain.predict(NEW)).mean() < 0.02 * np.ptp(Y)
+
+
+@pytest.mark.parametrize("target", [Index(), Residual()])
+def test_own_numbers_and_categories_are_learned_explained_and_asked_for(sample, target):
+    table = sample.assign(anchor=np.where(sample.index % 3, "None", "U-wrap "), age=sample.index % 7.0)
+    table["Mu_kNm"] *= np.where(sample.index % 3, 1, 1.4) * (1 + 0.05 * table["age"])
+    specimens = Specimens.of(table, ["anchor", "age"])
+    model = Learned(Ridge(0.1), target, levels_of(specimens.beams)).fit(specimens)
+
+    def strength(**own):
+        return Validated(model).predict(table.assign(**own))
+
+    assert np.median(strength(anchor="u-wrap") / strength(anchor="none")) == pytest.approx(1.4, rel=0.05)
+    assert np.median(strength(age=6) / strength(age=0)) == pytest.approx(1.3, rel=0.05)
+    importance = explain(model, specimens.beams).values.abs().mean()
+    assert importance["anchor"] > importance["age"] > 0.02
+    assert model.outside(beams_of(table.assign(anchor="bolts"), model.columns))["anchor, tested none, u-wrap"].all()
+    with pytest.raises(InputError, match="also needs the columns anchor, age"):
+        Validated(model).predict(sample)
 
 
 def test_far_from_the_data_a_residual_model_is_the_mechanics(sample, specimens):

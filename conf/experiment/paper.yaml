@@ -12,5 +12,7 @@ split:
   test_size: 0.2
   folds: 5
   outer_folds: 0
+champion:
+  sound_only: false
 search:
   trials: 100

@@ -14,11 +14,13 @@ from hybridbeam.beams.schema import MEASURED
 from hybridbeam.beams.specimens import Specimens
 from hybridbeam.evaluation.plan import Part, Plan
 from hybridbeam.evaluation.scores import fold_mape, percent_errors, scores
+from hybridbeam.evaluation.stress import falls_with_bars
 from hybridbeam.evaluation.tuning import Search, Tuned, tune
 from hybridbeam.evaluation.validation import OutOfFold, fitted, predictions
 from hybridbeam.evaluation.workers import Serial
-from hybridbeam.mechanics import Floats
+from hybridbeam.mechanics import Flags, Floats
 from hybridbeam.models.model import Model
+from hybridbeam.models.regressors import Learned
 
 
 @dataclass(frozen=True)
@@ -29,7 +31,10 @@ class Assessment:
     - `cv`: in the training set's cross-validation, with the best parameters;
     - `by_study`, `random`: out of fold, over all rows. That of the run's own split is nested, if the plan is;
     - `native_low`, `native_high`: the learner's own 90% interval, out of fold by study;
-    - `inner_0`, `inner_1`, …: like `cv`, within each outer fold, so that a choice among runs can be nested too.
+    - `untuned`: like `cv`, but each fold by the parameters that did best on the other folds.
+
+    `falls` marks the beams whose strength falls as bars are added, by a learner refitted on all rows. `untuned_0`,
+    `falls_0` and so on are the same within each outer fold, so that the choice of champion can be nested too.
     """
 
     model: Any
@@ -83,7 +88,7 @@ class _Counted(Executor):
 
 def assess(task: Task, specimens: Specimens, plan: Plan, pool: Executor) -> Assessment:
     parts = {part.key: part for part in (plan.main, *(plan.nested if task.is_tuned or task.candidate else ()))}
-    fits = len(parts) * (task.search.trials if task.is_tuned else plan.split.folds)
+    fits = len(parts) * (task.search.trials + 1 if task.is_tuned else plan.split.folds)
     fits += 1 + sum(int(folds.max()) + 1 for folds in plan.out_of_fold.values())
     with tqdm(total=fits, desc=task.title, leave=False, mininterval=0.5, disable=None) as bar:
         counted = _Counted(pool, bar)
@@ -96,6 +101,7 @@ def assess(task: Task, specimens: Specimens, plan: Plan, pool: Executor) -> Asse
             tuned = {key: search.result() for key, search in searches.items()}
         best = tuned[plan.main.key]
         model = counted.submit(fitted, best.model, specimens[plan.main.rows])
+        falls = _falls(task, tuned, specimens, plan, counted)
         held_out = _held_out(task, tuned, specimens, plan, counted)
 
     columns = {
@@ -107,11 +113,14 @@ def assess(task: Task, specimens: Specimens, plan: Plan, pool: Executor) -> Asse
         "fold": _spread(plan.main.folds, plan.main),
         "fitted": predictions(model.result(), specimens)["Mu"],
         "cv": _spread(best.cv_predictions, plan.main),
+        "untuned": _spread(best.untuned, plan.main),
         **{split: answers["Mu"] for split, answers in held_out.items()},
         **held_out.get("by_study", held_out["random"]).drop(columns="Mu"),
     }
     for number, part in enumerate(plan.nested):
-        columns[f"inner_{number}"] = _spread(tuned[part.key].cv_predictions, part) if part.key in tuned else np.nan
+        if part.key in tuned:
+            columns[f"untuned_{number}"] = _spread(tuned[part.key].untuned, part)
+    columns |= falls
     return Assessment(model.result(), best.params, best.trials, pd.DataFrame(columns))
 
 
@@ -120,8 +129,20 @@ def _settle(task: Task, specimens: Specimens, part: Part, pool: Executor) -> Tun
     if task.is_tuned:
         checkpoint = task.checkpoints / f"{part.key}.json" if task.checkpoints else None
         return tune(task.model, task.space, specimens[part.rows], part.folds, task.search, pool, checkpoint)
-    answers = OutOfFold(task.model, specimens[part.rows], part.folds, pool).result()
-    return Tuned(task.model, {}, answers["Mu"].to_numpy(), pd.DataFrame())
+    moments = OutOfFold(task.model, specimens[part.rows], part.folds, pool).result()["Mu"].to_numpy()
+    return Tuned(task.model, {}, moments, moments, pd.DataFrame())
+
+
+def _falls(
+    task: Task, tuned: Mapping[str, Tuned], specimens: Specimens, plan: Plan, pool: Executor
+) -> dict[str, Flags]:
+    """Of each model that could be registered: that of all the rows, and that of each outer fold."""
+    if not isinstance(task.model, Learned):
+        return {}
+    fits = {"falls": (tuned[plan.main.key].model, specimens)}
+    fits |= {f"falls_{n}": (tuned[part.key].model, specimens[part.rows]) for n, part in enumerate(plan.nested)}
+    started = {name: pool.submit(falls_with_bars, *fit, specimens.beams) for name, fit in fits.items()}
+    return {name: job.result() for name, job in started.items()}
 
 
 def _held_out(

@@ -5,7 +5,8 @@ import pandas as pd
 
 from hybridbeam.beams.specimens import Specimens
 from hybridbeam.evaluation.scores import percent_errors
-from hybridbeam.mechanics import Floats
+from hybridbeam.mechanics import Floats, section
+from hybridbeam.models.bound import bounded, respect_bound
 from hybridbeam.models.scatter import Scatter
 
 CONTROLS = 2
@@ -13,23 +14,27 @@ DRAWS = 50
 MAX_GROUPS = 150  # beyond this, studies are left out several at a time
 
 
-def _left_out(specimens: Specimens, log_ratio: Floats) -> list[tuple[np.ndarray, Scatter]]:
-    """Each study's rows, with the scatter of the other studies of its family."""
+def _left_out(specimens: Specimens, log_ratio: Floats, share: Floats) -> list[tuple[np.ndarray, Scatter]]:
+    """Each study's rows, with the scatter of the counted tests of the other studies of its family."""
     study, bonded = specimens.study_numbers, specimens.beams.bonded
     studies = []
     for (family, group), rows in pd.Series(study).groupby([bonded, study % MAX_GROUPS]):
-        if (others := (bonded == family) & (study % MAX_GROUPS != group)).sum() > 1:
-            scatter = Scatter.of(log_ratio[others], study[others])
+        if (others := specimens.counted & (bonded == family) & (study % MAX_GROUPS != group)).sum() > 1:
+            scatter = Scatter.of(log_ratio[others], study[others], share[others])
             studies += [(each.to_numpy(), scatter) for each in rows.groupby(rows).groups.values()]
     return studies
 
 
 def intervals(specimens: Specimens, predicted: Floats, level: int = 90) -> pd.DataFrame:
     """`low` and `high` (kN·m) for each beam; NaN where the other studies cannot support the level."""
-    ends = np.full((len(specimens), 2), np.nan)
-    for rows, scatter in _left_out(specimens, np.log(specimens.Mu / predicted)):
-        ends[rows] = scatter.bounds.get(str(level), np.nan)
-    return pd.DataFrame(np.asarray(predicted)[:, None] * np.exp(ends), columns=["low", "high"])
+    predicted, share = np.asarray(predicted), section(specimens.beams).frp_share
+    logs = np.full((2, len(specimens)), np.nan)
+    for rows, scatter in _left_out(specimens, np.log(specimens.Mu / predicted), share):
+        logs[:, rows] = scatter.interval(level, share=share[rows])[1:]
+    low, high = predicted * np.exp(logs)
+    if respect_bound(specimens.kept):
+        high = bounded(high, predicted, specimens.beams)
+    return pd.DataFrame({"low": low, "high": high})
 
 
 def coverage(measured: pd.Series, predicted: pd.Series, low: pd.Series, high: pd.Series) -> tuple[float, float]:
@@ -40,16 +45,18 @@ def coverage(measured: pd.Series, predicted: pd.Series, low: pd.Series, high: pd
 
 def with_controls(specimens: Specimens, predicted: Floats, level: int = 90) -> dict[str, float]:
     """In each study of four beams or more, two random controls adjust the others. Every beam counts the same."""
+    specimens, predicted = specimens.kept, np.asarray(predicted)[specimens.counted]
+    share = section(specimens.beams).frp_share
     log_ratio, random = np.log(specimens.Mu / predicted), np.random.default_rng(0)
     records = []
-    for rows, scatter in _left_out(specimens, log_ratio):
+    for rows, scatter in _left_out(specimens, log_ratio, share):
         if len(rows) >= 2 * CONTROLS and str(level) in scatter.bounds:
             draws = []
             for order in (random.permutation(rows) for _ in range(DRAWS)):
-                shift, low, high = scatter.interval(level, log_ratio[order[:CONTROLS]])
+                shift, low, high = scatter.interval(level, log_ratio[order[:CONTROLS]], share[order[CONTROLS:]])
                 rest = log_ratio[order[CONTROLS:]]
                 inside, width = ((rest >= low) & (rest <= high)).mean(), np.exp(high - shift) - np.exp(low - shift)
-                draws.append([percent_errors(np.exp(rest), np.exp(shift)).mean(), 100 * inside, 100 * width])
+                draws.append([percent_errors(np.exp(rest), np.exp(shift)).mean(), 100 * inside, 100 * width.mean()])
             records.append([len(rows), percent_errors(np.exp(log_ratio[rows]), 1).mean(), *np.mean(draws, axis=0)])
     names = ["mape_before", "mape_after", "coverage", "width"]
     if not records:

@@ -5,15 +5,16 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from numpy.typing import ArrayLike
 
 from hybridbeam.beams.schema import MEASURED
+from hybridbeam.errors import InputError
+from hybridbeam.evaluation.bootstrap import simultaneous_p_values
 from hybridbeam.evaluation.plan import Plan
-from hybridbeam.evaluation.scores import fold_mape, percent_errors
+from hybridbeam.evaluation.scores import percent_errors
+from hybridbeam.evaluation.stress import FLAGGED_SHARE
 from hybridbeam.mechanics import Floats
 
-RESAMPLES = 2000
-REQUIRED_WINS = 0.9
+CANDIDATES = ("learner", "mechanics")
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,13 +33,9 @@ class Run:
     def label(self) -> str:
         return f"{self.model} ({self.target})" if self.target else self.model
 
-
-def bootstrap(errors: Floats, studies: ArrayLike) -> Floats:
-    """The mean error in each resample of whole studies. The resamples are the same for every model, so they pair up."""
-    study = pd.factorize(np.asarray(studies))[0]
-    count = study.max() + 1
-    drawn = np.random.default_rng(0).multinomial(count, np.full(count, 1 / count), RESAMPLES)
-    return drawn @ np.bincount(study, errors) / (drawn @ np.bincount(study))
+    def falls(self, suffix: str = "") -> bool:
+        """Whether its strength falls materially as bars are added. `suffix` names an outer fold, as in `_0`."""
+        return f"falls{suffix}" in self.predictions and self.predictions[f"falls{suffix}"].mean() > FLAGGED_SHARE
 
 
 def lowest(runs: Sequence[Run], *kinds: str) -> Run | None:
@@ -46,39 +43,66 @@ def lowest(runs: Sequence[Run], *kinds: str) -> Run | None:
     return min((run for run in runs if run.kind in kinds), key=lambda run: run.cv_mape, default=None)
 
 
-def champion(runs: Sequence[Run], folds: np.ndarray, column: str = "cv") -> tuple[Run, str]:
-    """The lowest CV MAPE, and why. A learner must also beat `section` in 90% of paired resamples of the studies."""
-    candidates = [run for run in runs if run.kind in ("learner", "mechanics")]
-    section = next(run for run in candidates if run.model == "section")
-    rows = section.predictions[column].notna()
-    measured, studies = (section.predictions.loc[rows, name] for name in (MEASURED.name, "study"))
-    mape = {run: fold_mape(measured, run.predictions.loc[rows, column], folds) for run in candidates}
-    leader = min(candidates, key=mape.__getitem__)
-    reason = f"{leader.label} has the lowest CV MAPE of {len(candidates)} candidates, {mape[leader]:.2f}%"
-    if leader is not section:
-        reason += f" against {mape[section]:.2f}% for section"
-    if leader.kind == "mechanics":
-        return leader, f"{reason}."
+@dataclass(frozen=True)
+class Rule:
+    """`section` is the champion until a challenger beats it, by a test that allows for the number of challengers."""
 
-    ours, theirs = (
-        bootstrap(percent_errors(measured, run.predictions.loc[rows, column]), studies) for run in (leader, section)
-    )
-    wins = (ours < theirs).mean()
-    share = f"{np.floor(1000 * wins) / 10:g}% of paired resamples of the studies"
-    if wins >= REQUIRED_WINS:
-        return leader, f"{reason}, and beats it in {share}."
-    mechanics = min((run for run in candidates if run.kind == "mechanics"), key=mape.__getitem__)
-    return mechanics, (
-        f"{reason}, but beats it in only {share}, short of {REQUIRED_WINS:.0%}. "
-        f"So the best mechanics wins: {mechanics.label}, at {mape[mechanics]:.2f}%."
-    )
+    significance: float = 0.1
+    sound_only: bool = True  # a learner whose strength falls as bars are added may not challenge
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.significance, float) or not 0 < self.significance < 1:
+            raise InputError(f"champion.significance must lie between 0 and 1, not {self.significance!r}")
+        if not isinstance(self.sound_only, bool):
+            raise InputError(f"champion.sound_only must be true or false, not {self.sound_only!r}")
+
+    def champion(self, runs: Sequence[Run], suffix: str = "") -> tuple[Run, str]:
+        """The winner, and why. `suffix` names an outer fold to choose within, as in `_0`."""
+        section = next(run for run in runs if run.model == "section")
+        others = [run for run in runs if run.kind in CANDIDATES and run.model != "section"]
+        falling = [run for run in others if run.kind == "learner" and run.falls(suffix)]
+        challengers = [run for run in others if not (self.sound_only and run in falling)]
+        winner, why = self._contest(section, challengers, f"untuned{suffix}")
+        if falling and self.sound_only:
+            names = ", ".join(dict.fromkeys(run.label for run in falling))
+            why += f" Barred, since strength falls as bars are added: {names}."
+        elif winner in falling:
+            why += " Its strength falls as bars are added, which bars it unless champion.sound_only is false, as here."
+        return winner, why
+
+    def _contest(self, section: Run, challengers: Sequence[Run], column: str) -> tuple[Run, str]:
+        if not challengers:
+            return section, "section has no challenger."
+        beams = section.predictions[section.predictions[column].notna()]
+        ratios = np.array(
+            [run.predictions.loc[beams.index, column] / beams[MEASURED.name] for run in (section, *challengers)]
+        )
+        held, *mapes = percent_errors(1, ratios).mean(axis=1)
+        # A few wild studies would decide a test on percent errors. So it is on logs, and each study counts once.
+        errors = (
+            pd.DataFrame(np.abs(np.log(ratios.T))).groupby(beams["study"].to_numpy(), sort=False).mean().to_numpy().T
+        )
+        p_values = simultaneous_p_values(errors[0] - errors[1:])
+        proven = (p_values <= self.significance) & (mapes < held)
+        best = int(np.argmin(np.where(proven, mapes, np.inf) if proven.any() else mapes))
+        scores = f"{mapes[best]:.2f}% against {held:.2f}% in cross-validation"
+        chance = f"p = {p_values[best]:.3f}, allowing for {len(challengers)} challengers"
+        if proven.any():
+            return challengers[best], f"{challengers[best].label} beats section, with an error of {scores} ({chance})."
+        why = f"section keeps the title. The nearest challenger, {challengers[best].label}, has an error of {scores}"
+        if mapes[best] < held:
+            why += f", which could be luck ({chance}; it needs {self.significance:g})"
+        return section, f"{why}."
+
+    def nested_champion(self, runs: Sequence[Run], plan: Plan) -> tuple[Floats, list[str]]:
+        """Out-of-fold predictions with the champion chosen afresh inside each outer fold, and those champions."""
+        predicted, winners = np.empty(len(plan.main.rows)), []
+        for number, part in enumerate(plan.nested):
+            winner, _ = self.champion(runs, f"_{number}")
+            predicted[part.held_out] = winner.predictions.loc[part.held_out, plan.split.name]
+            winners.append(winner.label)
+        return predicted, winners
 
 
-def nested_champion(runs: Sequence[Run], plan: Plan) -> tuple[Floats, list[str]]:
-    """Out-of-fold predictions with the champion chosen afresh inside each outer fold, and those champions."""
-    predicted, winners = np.empty(len(plan.main.rows)), []
-    for number, part in enumerate(plan.nested):
-        winner, _ = champion(runs, part.folds, f"inner_{number}")
-        predicted[part.held_out] = winner.predictions.loc[part.held_out, plan.split.name]
-        winners.append(winner.label)
-    return predicted, winners
+def champion(runs: Sequence[Run], folds: np.ndarray) -> tuple[Run, str]:
+    return Rule().champion(runs)

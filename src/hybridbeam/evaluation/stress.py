@@ -12,8 +12,8 @@ from hybridbeam.beams.specimens import Specimens
 from hybridbeam.errors import InputError
 from hybridbeam.evaluation.scores import scores
 from hybridbeam.evaluation.splits import Split
-from hybridbeam.evaluation.validation import fit_and_predict
-from hybridbeam.mechanics import Beams, ratio_to_balanced, section
+from hybridbeam.evaluation.validation import fit_and_predict, fitted
+from hybridbeam.mechanics import Beams, Flags, ratio_to_balanced, section
 from hybridbeam.models.model import Model
 
 TEST_SIZES = (0.5, 0.4, 0.3, 0.2, 0.1)
@@ -68,8 +68,19 @@ def by_regime(specimens: Specimens, predicted: ArrayLike) -> pd.DataFrame:
     )
 
 
-def trends(model: Model, beams: Beams) -> dict[str, float]:
-    """The share of beams whose strength falls by over 2% with a fifth more steel, FRP or concrete strength."""
+def falling(model: Model, beams: Beams) -> dict[str, Flags]:
+    """The beams whose strength falls by over 2% with a fifth more steel, FRP or concrete strength."""
     changes = {"steel": beams.scaled(As=1.2), "FRP": beams.scaled(Af=1.2), "concrete strength": beams.scaled(fc=1.2)}
     before = model.strength(beams)
-    return {name: float((model.strength(more) < 0.98 * before).mean()) for name, more in changes.items()}
+    return {name: model.strength(more) < 0.98 * before for name, more in changes.items()}
+
+
+def trends(model: Model, beams: Beams) -> dict[str, float]:
+    """The share of the beams that are `falling`."""
+    return {name: float(rows.mean()) for name, rows in falling(model, beams).items()}
+
+
+def falls_with_bars(model: Model, train: Specimens, beams: Beams) -> Flags:
+    """The beams that are `falling` with steel or FRP, once the model is fitted."""
+    falls = falling(fitted(model, train), beams)
+    return falls["steel"] | falls["FRP"]

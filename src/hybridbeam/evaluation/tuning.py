@@ -49,6 +49,7 @@ class Tuned:
     model: Model  # with the best parameters, and not yet fitted
     params: dict[str, Any]
     cv_predictions: Floats
+    untuned: Floats  # each fold by the parameters that did best on the other folds
     trials: pd.DataFrame
 
 
@@ -60,7 +61,7 @@ def _distribution(limits: Mapping[str, Any]) -> BaseDistribution:
 
 
 def with_parameters(model: Learned, params: Mapping[str, Any]) -> Learned:
-    return Learned(clone(model.learner).set_params(**params), model.target)
+    return Learned(clone(model.learner).set_params(**params), model.target, model.own)
 
 
 class _History:
@@ -86,9 +87,9 @@ class _History:
             mean = float(np.mean(errors))
             self.study.tell(trial, state=TrialState.FAIL)
             self.study.add_trial(create_trial(params=outcome["params"], distributions=self.distributions, value=mean))
-            if self.complete and mean >= np.mean(self.complete, axis=1).min():
-                outcome.pop("predictions", None)  # only a leader's are ever needed
             self.complete.append(errors)
+            if len(self.complete) - 1 not in self.leaders():
+                outcome.pop("predictions", None)  # only a leader's are ever needed
         elif errors:
             trial.report(float(np.mean(errors)), len(errors))
             self.study.tell(trial, state=TrialState.PRUNED)
@@ -96,10 +97,21 @@ class _History:
             self.study.tell(trial, state=TrialState.FAIL)
         self.outcomes.append(outcome)
 
-    def best(self) -> dict[str, Any]:
+    def leaders(self) -> list[int]:
+        """Among the complete trials: for each fold the best on the other folds, and last the best on all."""
+        errors = np.array(self.complete)
+        totals = errors.sum(axis=1, keepdims=True)
+        return np.hstack([totals - errors, totals]).argmin(axis=0).tolist()
+
+    def result(self, model: Learned, folds: np.ndarray) -> Tuned:
         if not self.complete:
             raise InputError(f"every trial failed, the last with {self.outcomes[-1]['failure']}")
-        return next(outcome for outcome in reversed(self.outcomes) if "predictions" in outcome)
+        complete = [outcome for outcome in self.outcomes if len(outcome["errors"]) == self.folds]
+        leaders = [complete[number] for number in self.leaders()]
+        predictions, params = np.array([leader["predictions"] for leader in leaders]), leaders[-1]["params"]
+        untuned = predictions[folds, np.arange(len(folds))]
+        trials = pd.DataFrame([_summary(outcome, self.folds) for outcome in self.outcomes])
+        return Tuned(with_parameters(model, params), params, predictions[-1], untuned, trials)
 
 
 def tune(
@@ -133,8 +145,7 @@ def tune(
             write_text(checkpoint, json.dumps(history.outcomes))
             saved_at = time.monotonic()
 
-    best, trials = history.best(), pd.DataFrame([_summary(outcome, history.folds) for outcome in history.outcomes])
-    return Tuned(with_parameters(model, best["params"]), best["params"], np.array(best["predictions"]), trials)
+    return history.result(model, folds)
 
 
 def _summary(outcome: dict[str, Any], folds: int) -> dict[str, Any]:

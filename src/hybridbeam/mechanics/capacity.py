@@ -1,6 +1,7 @@
 """The state of a batch of beams at failure."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,6 +10,14 @@ from hybridbeam.mechanics.beams import Beams
 from hybridbeam.mechanics.layers import Flags, Floats
 
 MODES = ("concrete crushing", "FRP rupture", "FRP debonding")
+
+
+class Block(NamedTuple):
+    """A design code's rectangular stress block."""
+
+    stress: Floats  # MPa
+    beta: Floats  # its depth, as a share of the neutral axis's
+    eps_cu: Floats  # the crushing strain
 
 
 @dataclass(frozen=True)
@@ -22,6 +31,7 @@ class Capacity:
     steel_forces: Floats
     frp_forces: Floats
     frp_fails: Flags
+    block: Block | None = None  # of a design code; section analysis has none
 
     @property
     def steel_moment(self) -> Floats:
@@ -67,11 +77,14 @@ class Capacity:
         return frp / (frp + steel.sum(axis=0))
 
     @property
+    def critical_frp(self) -> NDArray[np.intp]:
+        """The FRP layer that is nearest to its limit."""
+        return (self.beams.frp.strain(self.c, self.curvature) / self.beams.frp_limits).argmax(axis=0)
+
+    @property
     def mode_index(self) -> NDArray[np.int8]:
         """Into MODES. Only the first FRP layer can be bonded."""
-        limits = self.beams.frp_limits
-        first_fails = (self.beams.frp.strain(self.c, self.curvature) / limits).argmax(axis=0) == 0
-        debonds = first_fails & (self.beams.debonding_strain <= limits[0])
+        debonds = (self.critical_frp == 0) & (self.beams.debonding_strain <= self.beams.frp_limits[0])
         return np.where(self.frp_fails, np.where(debonds, 2, 1), 0).astype(np.int8)
 
     @property

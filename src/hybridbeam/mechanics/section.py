@@ -1,5 +1,7 @@
 """Section analysis: plane strain, parabola-rectangle concrete, failure at the first strain limit reached."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from hybridbeam.mechanics.beams import Beams
@@ -83,3 +85,14 @@ def state(beams: Beams, c: Floats, curvature: Floats) -> Capacity:
 def section(beams: Beams) -> Capacity:
     """Flexural capacity: at crushing, or when the first FRP layer reaches its limit."""
     return state(beams, *first_limit(beams, beams.frp.depth, beams.frp_limits))
+
+
+def peak_strength(beams: Beams) -> Floats:
+    """The most that a beam carries (kN·m). Once an FRP layer has failed, what is left of it may carry more."""
+    at, frp = section(beams), beams.frp
+    survives = np.arange(len(frp.labels))[:, None] != at.critical_frp
+    rest = replace(beams, frp=frp.scaled(area=survives))
+    strength, rows = at.Mu, at.frp_fails & (rest.deepest > 0)
+    if rows.any():
+        strength[rows] = np.maximum(strength[rows], peak_strength(rest[rows]))
+    return strength

@@ -1,19 +1,11 @@
 """Flexural capacity by a design code's rectangular stress block, with no safety factors."""
 
-from typing import NamedTuple
-
 import numpy as np
 
 from hybridbeam.mechanics.beams import Beams
-from hybridbeam.mechanics.capacity import Capacity
+from hybridbeam.mechanics.capacity import Block, Capacity
 from hybridbeam.mechanics.equilibrium import bar_forces, net_tension, neutral_axis
 from hybridbeam.mechanics.layers import Floats
-
-
-class Block(NamedTuple):
-    stress: Floats  # MPa
-    beta: Floats  # its depth, as a share of the neutral axis's
-    eps_cu: Floats  # the crushing strain
 
 
 def block_area(beams: Beams, a: Floats) -> Floats:
@@ -45,4 +37,4 @@ def stress_block(beams: Beams, block: Block) -> Capacity:
     steel, frp = bar_forces(beams, c, block.eps_cu / c)
     # Under very stiff bonded FRP the balanced axis can lie below the tension steel, which is not truly compressed.
     steel = np.where(frp_fails & beams.steel.in_tension_zone(beams.height), np.maximum(steel, 0), steel)
-    return Capacity(beams, c, block.eps_cu / c, block_centroid(beams, block.beta * c), steel, frp, frp_fails)
+    return Capacity(beams, c, block.eps_cu / c, block_centroid(beams, block.beta * c), steel, frp, frp_fails, block)

@@ -10,12 +10,10 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from hybridbeam.mechanics import CODES, Beams, Capacity, Floats, section
+from hybridbeam.mechanics.section import peak_strength
 from hybridbeam.models.builtin_equation import BuiltInEquation
-from hybridbeam.models.evidence import FAMILIES, Evidence, Predictor
-from hybridbeam.models.features import features
+from hybridbeam.models.evidence import Evidence, Predictor
 from hybridbeam.models.model import Model
 
 CONSTANTS = Path(__file__).with_name("builtin.json")
@@ -40,24 +38,13 @@ class Analysis(Model):
         return self.analyse(beams)
 
 
-def log_correction(at: Capacity, corrections: dict[str, Any]) -> Floats:
-    logs = np.zeros(len(at.beams))
-    for family, correction in corrections.items():
-        rows = at.beams.bonded == FAMILIES.index(family)
-        if rows.any():
-            terms = correction["terms"]
-            slope, centre, low, high = np.array(list(terms.values())).T
-            linear = correction["intercept"] + np.nan_to_num(features(at, terms).clip(low, high) - centre) @ slope
-            logs = np.where(rows, linear * (at.frp_share if family == "bars" else 1), logs)
-    return logs
-
-
 class Default(Model):
-    summary = "Section analysis with a small correction from public tests"
+    """No correction from the public tests passes the champion's test, so it has none."""
+
+    summary = "Section analysis up to the peak: the steel alone, if that outlasts the FRP"
 
     def strength(self, beams: Beams) -> Floats:
-        at = section(beams)
-        return at.Mu * np.exp(log_correction(at, constants()["corrections"]))
+        return peak_strength(beams)
 
 
 EQUATION = BuiltInEquation()

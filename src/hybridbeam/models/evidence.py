@@ -7,8 +7,12 @@ import numpy as np
 
 from hybridbeam.beams.inputs import EIGHT_LABELS, eight_inputs
 from hybridbeam.beams.specimens import Specimens
+from hybridbeam.beams.units import Units
 from hybridbeam.mechanics import Beams, Flags, Floats, section
+from hybridbeam.models.bound import respect_bound
 from hybridbeam.models.model import Model
+from hybridbeam.models.modes import Odds
+from hybridbeam.models.own_columns import is_numeric
 from hybridbeam.models.ranges import beyond
 from hybridbeam.models.scatter import Scatter
 
@@ -22,7 +26,7 @@ def ranged_inputs(beams: Beams) -> dict[str, Floats]:
     inputs = eight_inputs(beams) | {"tf_mm": beams.tf, "flange": beams.flange_b / beams.b}
     for name in "fy_MPa", "Ef_GPa", "ffu_MPa", "tf_mm":
         inputs[name] = np.where(inputs[name] == 0, np.nan, inputs[name])
-    return inputs
+    return {name: values.astype(float) for name, values in beams.extra.items() if is_numeric(values)} | inputs
 
 
 @dataclass(frozen=True)
@@ -32,30 +36,45 @@ class Family:
     scatter: Scatter
     ranges: dict[str, list[float]]
     modes: dict[str, list[float]]  # mean and standard deviation of log(test / predicted), by predicted failure mode
+    odds: Odds | None = None  # of the failure modes; None stands for those of the public tests
+    bounded: bool = False  # whether the physical bound limits its intervals
 
     @classmethod
-    def of(cls, specimens: Specimens, predicted: Floats) -> Self:
-        log_ratio, mode = np.log(specimens.Mu / predicted), section(specimens.beams).mode
+    def of(cls, specimens: Specimens, predicted: Floats, name: str) -> Self:
+        log_ratio, at = np.log(specimens.Mu / predicted), section(specimens.beams)
         ranges, modes = {}, {}
-        for name, values in ranged_inputs(specimens.beams).items():
+        for quantity, values in ranged_inputs(specimens.beams).items():
             if not np.isnan(values).all():
-                ranges[name] = [float(np.nanmin(values)), float(np.nanmax(values))]
-        for name in sorted(set(mode)):
-            scatter = Scatter.of(log_ratio[mode == name], specimens.study[mode == name])
+                ranges[quantity] = [float(np.nanmin(values)), float(np.nanmax(values))]
+        for mode in sorted(set(at.mode)):
+            scatter = Scatter.of(log_ratio[at.mode == mode], specimens.study[at.mode == mode])
             if scatter.studies >= ENOUGH_STUDIES and scatter.beams >= ENOUGH_BEAMS:
-                modes[name] = [scatter.mean, scatter.total]
-        return cls(Scatter.of(log_ratio, specimens.study), ranges, modes)
+                modes[mode] = [scatter.mean, scatter.total]
+        scatter = Scatter.of(log_ratio, specimens.study, at.frp_share)
+        return cls(scatter, ranges, modes, Odds.of(at, specimens.observed_mode, name), respect_bound(specimens))
 
     @classmethod
     def from_dict(cls, stored: dict[str, Any]) -> Self:
-        ranges = {**stored["ranges"], "flange": stored["ranges"].get("flange", [1, 1])}  # format 1 had no flanges
-        return cls(Scatter(**stored["scatter"]), ranges, stored["modes"])
+        """Format 1 had no flanges, odds or bound."""
+        ranges = {**stored["ranges"], "flange": stored["ranges"].get("flange", [1, 1])}
+        odds = Odds(**stored["odds"]) if stored.get("odds") else None
+        return cls(Scatter(**stored["scatter"]), ranges, stored["modes"], odds, stored.get("bounded", False))
 
     def error(self, mode: str) -> list[float]:
         return self.modes.get(mode, [self.scatter.mean, self.scatter.total])
 
-    def outside(self, beams: Beams) -> dict[str, Flags]:
-        return beyond(ranged_inputs(beams), self.ranges, "tested", RANGE_LABELS)
+    def outside(self, beams: Beams, units: Units) -> dict[str, Flags]:
+        """A model that takes none of the user's own columns is not given them, and they are then not checked."""
+        reasons: dict[str, Flags] = {}
+        for name, values in ranged_inputs(beams).items():
+            if name in self.ranges:
+                label, factor, unit = RANGE_LABELS.get(name, name), 1.0, name.rpartition("_")[2]
+                if name in RANGE_LABELS and unit in ("mm", "MPa", "GPa"):
+                    label, factor = label.replace(unit, units.name(unit)), units.factor(unit)
+                reasons |= beyond(
+                    {label: values / factor}, {label: [end / factor for end in self.ranges[name]]}, "tested"
+                )
+        return reasons
 
 
 @dataclass(frozen=True)
@@ -63,20 +82,21 @@ class Evidence:
     families: dict[str, Family]
     notes: list[str]  # what every prediction has to say
     simulated: bool = False
+    likeliest_mode: bool = True  # or else the mode is that of the model's own mechanics
 
     @classmethod
     def of(cls, specimens: Specimens, predicted: Floats, notes: list[str], simulated: bool = False) -> Self:
         """`predicted` comes from models that never saw the beam's study."""
         specimens, predicted = specimens.kept, predicted[specimens.counted]
         families = {
-            name: Family.of(specimens[rows], predicted[rows]) for name, rows in by_family(specimens.beams).items()
+            name: Family.of(specimens[rows], predicted[rows], name) for name, rows in by_family(specimens.beams).items()
         }
         return cls(families, notes, simulated)
 
     @classmethod
     def from_dict(cls, stored: dict[str, Any]) -> Self:
         families = {name: Family.from_dict(family) for name, family in stored["families"].items()}
-        return cls(families, stored["notes"], stored["simulated"])
+        return cls(families, stored["notes"], stored["simulated"], stored.get("likeliest_mode", False))
 
 
 def by_family(beams: Beams) -> dict[str, np.ndarray]:

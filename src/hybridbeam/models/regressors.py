@@ -1,6 +1,7 @@
 """The models that a study fits and stores, and the face that scikit-learn and MLflow see."""
 
 import warnings
+from dataclasses import replace
 from typing import Any, Self
 
 import numpy as np
@@ -18,6 +19,7 @@ from hybridbeam.errors import InputError
 from hybridbeam.mechanics import Beams, Capacity, Flags, Floats
 from hybridbeam.models.builtin import BUILT_IN
 from hybridbeam.models.model import Model
+from hybridbeam.models.own_columns import Levels, encoded, unseen_levels
 from hybridbeam.models.targets import Index, Residual, Rows, Target
 
 
@@ -37,17 +39,26 @@ class Mechanics(Model, BaseEstimator):
 class Learned(Model, BaseEstimator):
     """Any scikit-learn learner, on a target. A search works on `Rows`, so that features are computed once."""
 
-    def __init__(self, learner: Any, target: Target) -> None:
+    def __init__(self, learner: Any, target: Target, own: Levels | None = None) -> None:
         self.learner = learner
         self.target = target
+        self.own = own  # the user's columns, as further inputs
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         if isinstance(name := state["target"], str):  # format 1 stored the target's name
-            state = state | {"target": Index() if name == "index" else Residual()}
+            state = state | {"target": Index() if name == "index" else Residual(), "own": None}
         super().__setstate__(state)
 
+    @property
+    def columns(self) -> tuple[str, ...]:
+        return tuple(self.own or ())
+
+    def _features(self, beams: Beams) -> Rows:
+        rows = self.target.rows(beams)
+        return replace(rows, X=np.column_stack([rows.X, *encoded(beams, self.own)])) if self.own else rows
+
     def rows(self, specimens: Specimens) -> Rows:
-        return self.target.rows(specimens.beams).tested(specimens.Mu, specimens.study_numbers)
+        return self._features(specimens.beams).tested(specimens.Mu, specimens.study_numbers)
 
     def fit(self, specimens: Specimens) -> Self:
         return self.fit_rows(self.rows(specimens))
@@ -67,19 +78,19 @@ class Learned(Model, BaseEstimator):
         return self.target.moments(np.asarray(labels, float), rows, self.scaling_, margin)
 
     def strength(self, beams: Beams) -> Floats:
-        rows = self.target.rows(beams)
+        rows = self._features(beams)
         return self.moments(self.learner_.predict(self.inputs(rows)), rows)
 
     def native_interval(self, beams: Beams) -> tuple[Floats, Floats] | None:
         if not hasattr(self.learner_, "predict_std"):
             return None
-        rows = self.target.rows(beams)
+        rows = self._features(beams)
         X = self.inputs(rows)
         mean, margin = self.learner_.predict(X), ndtri(0.95) * self.learner_.predict_std(X)
         return self.moments(mean, rows, -margin), self.moments(mean, rows, margin)
 
     def outside(self, beams: Beams) -> dict[str, Flags]:
-        return self.target.outside(beams)
+        return self.target.outside(beams) | unseen_levels(beams, self.own or {})
 
 
 class Validated(RegressorMixin, BaseEstimator):

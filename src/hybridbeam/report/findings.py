@@ -10,7 +10,8 @@ from hybridbeam.beams.dataset import Dataset
 from hybridbeam.beams.inputs import eight_inputs
 from hybridbeam.beams.schema import LABELS, MEASURED
 from hybridbeam.evaluation import calibration
-from hybridbeam.evaluation.choice import Run, bootstrap, champion, lowest, nested_champion
+from hybridbeam.evaluation.bootstrap import bootstrap
+from hybridbeam.evaluation.choice import Rule, Run, lowest
 from hybridbeam.evaluation.plan import Plan
 from hybridbeam.evaluation.scores import percent_errors, scores
 
@@ -18,10 +19,11 @@ from hybridbeam.evaluation.scores import percent_errors, scores
 class Findings:
     """Scores lead with predictions for held-out studies, wherever the table has enough studies to hold any out."""
 
-    def __init__(self, data: Dataset, plan: Plan, runs: Sequence[Run], origin: str) -> None:
+    def __init__(self, data: Dataset, plan: Plan, runs: Sequence[Run], origin: str, rule: Rule) -> None:
         self.data, self.plan, self.runs, self.origin = data, plan, runs, origin
         self.table, self.measured = data.table, data.table[MEASURED.name]
-        self.champion, self.reason = champion(runs, plan.main.folds)
+        self.champion, self.reason = rule.champion(runs)
+        self.rule = rule
         self.learner, self.equation = lowest(runs, "learner"), lowest(runs, "equation")
         self.lead = "by_study" if "by_study" in plan.out_of_fold else "random"
         self.held_out = data.held_out if self.lead == "by_study" else "randomly held-out beams"
@@ -46,7 +48,7 @@ class Findings:
         """The score of the whole procedure, choice of champion included, and each outer fold's choice."""
         if not self.plan.nested:
             return None
-        predicted, winners = nested_champion(self.runs, self.plan)
+        predicted, winners = self.rule.nested_champion(self.runs, self.plan)
         return self.score(predicted), winners
 
     @cached_property

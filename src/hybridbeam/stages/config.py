@@ -77,8 +77,8 @@ def _instantiate(settings: Config) -> Any:
     return hydra.utils.instantiate(settings, _convert_="all")
 
 
-def build(config: Config) -> tuple[Any, dict[str, Any]]:
-    """The model and its search space. A learner's file has a part for each target."""
+def build(config: Config, own_columns: Any = None) -> tuple[Any, dict[str, Any]]:
+    """The model and its search space. A learner's file has a part for each target, and it takes `own_columns` too."""
     model = config["model"]
     with config_errors():
         if "learner" not in model:
@@ -87,4 +87,4 @@ def build(config: Config) -> tuple[Any, dict[str, Any]]:
 
         own = model.get(config["target"]["name"], {})
         learner = _instantiate(model["learner"] | own.get("learner", {}))
-        return Learned(learner, _instantiate(config["target"]["object"])), own.get("space", {})
+        return Learned(learner, _instantiate(config["target"]["object"]), own_columns), own.get("space", {})

@@ -8,6 +8,7 @@ from typing import Any
 import pandas as pd
 
 from hybridbeam.beams.dataset import Dataset, load
+from hybridbeam.evaluation.choice import Rule
 from hybridbeam.evaluation.plan import Plan
 from hybridbeam.evaluation.splits import Split
 from hybridbeam.evaluation.tuning import Search
@@ -22,6 +23,7 @@ class Job:
     plan: Plan
     store: Store
     client: Any
+    rule: Rule
 
     @property
     def comparable(self) -> dict[str, str]:
@@ -57,10 +59,11 @@ class Job:
 def opened(config: Config) -> Iterator[Job]:
     """Bad input is refused before the store is touched."""
     split, _ = Split(**config["split"], seed=config["seed"]), Search(**config["search"])
+    rule = Rule(**config["champion"])
     data = load(**config["data"])
     plan, store = Plan.of(data.specimens, split), Store()
     with store.open() as client:
         from hybridbeam.tracking.runs import close_abandoned
 
         close_abandoned(store, client)
-        yield Job(data, plan, store, client)
+        yield Job(data, plan, store, client, rule)

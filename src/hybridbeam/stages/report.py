@@ -18,7 +18,7 @@ log = logging.getLogger(__name__)
 
 
 def report(config: Config, job: Job, found: Sequence[Run], pool: Executor) -> None:
-    findings = Findings(job.data, job.plan, found, job.origin)
+    findings = Findings(job.data, job.plan, found, job.origin, job.rule)
     for unknown in set(config["report"]["examine"]) - {run.model for run in found}:
         raise InputError(f"report.examine names {unknown!r}, which has no finished run on this data and split")
     examined = {run: models.load(run.model_uri) for run in findings.featured(config["report"]["examine"])}

@@ -20,6 +20,7 @@ from hybridbeam.errors import InputError
 from hybridbeam.evaluation.assessment import Assessment, Task, assess
 from hybridbeam.evaluation.tuning import Search
 from hybridbeam.evaluation.workers import worker_pool
+from hybridbeam.models.own_columns import levels_of
 from hybridbeam.report import equation_figures, figures
 from hybridbeam.stages.config import Config, build
 from hybridbeam.stages.job import Job, opened
@@ -81,7 +82,7 @@ def train(config: Config, job: Job, pool: Executor, *, reuse: bool = False) -> s
     model, settings = config["model"], _settings(config)
     if (rows := len(job.data.table)) > model.get("max_rows", rows):
         raise InputError(f"{model['name']} takes at most {model['max_rows']:,} rows, not {rows:,}. Use a tree model")
-    regressor, space = build(config)
+    regressor, space = build(config, levels_of(job.data.specimens.beams))
     search = Search(**config["search"], seed=config["seed"])
     identity = json.dumps([settings, job.comparable, code_hash()], sort_keys=True)
     fingerprint = hashlib.sha256(identity.encode()).hexdigest()[:16]
@@ -125,7 +126,12 @@ def _record(run: runs.Recorder, result: Assessment, job: Job, name: str) -> None
 
 def _summary(metrics: dict[str, float], job: Job) -> str:
     shown = {"CV": "cv_mape", "train": "train_mape", "test": "test_mape", job.data.held_out: "by_study_mape"}
-    return "MAPE " + ", ".join(f"{label} {metrics[key]:.2f}%" for label, key in shown.items() if key in metrics)
+    summary = "MAPE " + ", ".join(f"{label} {metrics[key]:.2f}%" for label, key in shown.items() if key in metrics)
+    set_aside, on_all = (
+        (~job.plan.counted).sum(),
+        metrics.get("by_study_mape_all_rows", metrics["random_mape_all_rows"]),
+    )
+    return f"{summary} ({on_all:.2f}% with the {set_aside} tests that are set aside)" if set_aside else summary
 
 
 def train_one(config: Config, *, reuse: bool = False) -> str:
