@@ -16,9 +16,9 @@ from hybridbeam.evaluation.choice import nested_champion
 from hybridbeam.evaluation.scores import percent_errors
 from hybridbeam.evaluation.workers import worker_pool
 from hybridbeam.models.targets import Scaling, unscaled
+from hybridbeam.stages.candidates import candidates
 from hybridbeam.stages.config import compose
 from hybridbeam.stages.job import Job, opened
-from hybridbeam.stages.promote import candidates
 from hybridbeam.stages.train import train
 
 

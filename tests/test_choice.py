@@ -1,10 +1,11 @@
 """The choice of champion, on made-up errors."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
 from sklearn.linear_model import Ridge
-from sklearn.svm import SVR
 
 from hybridbeam.errors import InputError
 from hybridbeam.evaluation.assessment import Task, assess
@@ -15,8 +16,9 @@ from hybridbeam.evaluation.splits import Split
 from hybridbeam.evaluation.tuning import Search, tune
 from hybridbeam.evaluation.validation import OutOfFold
 from hybridbeam.evaluation.workers import Serial
+from hybridbeam.mechanics import section
 from hybridbeam.models.regressors import Learned
-from hybridbeam.models.targets import Index, Residual
+from hybridbeam.models.targets import Residual
 
 STUDIES = np.repeat(np.arange(40), 3)
 LUCK = np.where(STUDIES % 2, 0.05, -0.05)  # its mean is 0, with a standard error of 0.0079
@@ -122,9 +124,11 @@ def test_untuned_predictions_come_from_the_parameters_that_the_other_folds_chose
 
 
 def test_a_run_marks_the_beams_whose_strength_falls(specimens):
-    def falls(model):
-        task, plan = Task(model, {}, Search()), Plan.of(specimens, Split(outer_folds=2))
-        return assess(task, specimens, plan, Serial()).predictions[["falls", "falls_0", "falls_1"]].mean()
+    def falls(Mu):
+        task, plan = Task(Learned(Ridge(), Residual()), {}, Search()), Plan.of(specimens, Split(outer_folds=2))
+        return (
+            assess(task, replace(specimens, Mu=Mu), plan, Serial()).predictions[["falls", "falls_0", "falls_1"]].mean()
+        )
 
-    assert (falls(Learned(SVR(C=100, gamma=20, epsilon=1e-3), Index())) > 0.01).all()
-    assert (falls(Learned(SVR(C=0.01), Residual())) == 0).all()
+    assert (falls(specimens.Mu * section(specimens.beams).frp_share ** 2) > 0.01).all()
+    assert (falls(specimens.Mu) == 0).all()

@@ -30,7 +30,7 @@ from hybridbeam.models.regressors import Learned, Validated
 from hybridbeam.models.targets import Index, Residual
 from hybridbeam.models.trees import Forest, TreeSum
 from hybridbeam.stages.config import build, compose
-from hybridbeam.tracking.models import TRUSTED_TYPES
+from hybridbeam.tracking.trust import TRUSTED_TYPES
 
 random = np.random.default_rng(0)
 X, NEW = random.random((120, 4)), random.random((200, 4))

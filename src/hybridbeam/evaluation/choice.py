@@ -102,7 +102,3 @@ class Rule:
             predicted[part.held_out] = winner.predictions.loc[part.held_out, plan.split.name]
             winners.append(winner.label)
         return predicted, winners
-
-
-def champion(runs: Sequence[Run], folds: np.ndarray) -> tuple[Run, str]:
-    return Rule().champion(runs)

@@ -1,5 +1,6 @@
 """Worker processes with one thread each: small fits gain nothing from more, and results then match a serial run's."""
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -39,6 +40,7 @@ def _end_with(parent: int) -> None:
 
 
 def _start_worker(parent: int) -> None:
+    gc.set_threshold(200_000)  # collecting takes a third of the time of the large imports
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
     threading.Thread(target=_end_with, args=[parent], daemon=True).start()
 

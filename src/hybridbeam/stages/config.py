@@ -1,6 +1,7 @@
 """Hydra's part: from overrides to a plain config, and from that to a regressor."""
 
 import os
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -21,6 +22,7 @@ Config = dict[str, Any]
 _PACKAGE = Path(__file__).parents[1]
 CONF = _PACKAGE / "conf" if (_PACKAGE / "conf").is_dir() else _PACKAGE.parents[1] / "conf"  # in a wheel, or a checkout
 TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".xls")
+FREE_TEXT = ("data.path", "data.sheet", "data.name", "data.where", "model.text")
 
 MECHANICS = ("section", *CODES)  # every study has these. They have no settings, and so no file in conf/model/.
 for _name in MECHANICS:
@@ -33,9 +35,10 @@ def quoted(override: str) -> str:
     key, _, value = override.partition("=")
     if key == "data" and value.lower().endswith(TABLE_SUFFIXES):
         key = "data.path"
-    is_sweep = "," in value and key == "data.path" and not os.path.isfile(value)  # noqa: PTH113 (Path raises on long text)
-    if key not in ("data.path", "data.sheet", "data.name", "model.text") or value[:1] in "'\"" or value == "null":
+    is_quoted = re.fullmatch(r"""('[^']*'|"[^"]*")(,('[^']*'|"[^"]*"))*""", value.replace(r"\'", ""))
+    if key not in FREE_TEXT or is_quoted or value == "null":
         return override
+    is_sweep = "," in value and key == "data.path" and not os.path.isfile(value)  # noqa: PTH113 (Path raises on long text)
     values = value.split(",") if is_sweep else [value]
     return f"{key}=" + ",".join("'" + each.replace("'", r"\'").replace("${", r"\${") + "'" for each in values)
 

@@ -63,7 +63,9 @@ def opened(config: Config) -> Iterator[Job]:
     data = load(**config["data"])
     plan, store = Plan.of(data.specimens, split), Store()
     with store.open() as client:
+        from hybridbeam.tracking.names import check_name
         from hybridbeam.tracking.runs import close_abandoned
 
+        check_name(client, data)
         close_abandoned(store, client)
         yield Job(data, plan, store, client, rule)

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from hybridbeam.evaluation.choice import Run, champion, lowest
+from hybridbeam.evaluation.choice import Run, lowest
 from hybridbeam.evaluation.validation import fitted
 from hybridbeam.models.equations import settled
-from hybridbeam.stages.candidates import BEST_OF_KIND, candidates  # noqa: F401
+from hybridbeam.stages.candidates import BEST_OF_KIND
 from hybridbeam.stages.job import Job
 from hybridbeam.stages.train import write_equation
 from hybridbeam.tracking import models, names, registry, runs
@@ -26,7 +26,7 @@ class Winner:
 
 
 def promote(job: Job, compared: Sequence[Run]) -> None:
-    run, reason = champion(compared, job.plan.main.folds)
+    run, reason = job.rule.champion(compared)
     if job.plan.split.name == "random":
         reason += " The split was random, so this says nothing of how it does at another laboratory."
     winners: dict[str, dict[str, Winner]] = {"strength": {"champion": Winner(run, reason)}, "equation": {}}

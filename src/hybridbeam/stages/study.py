@@ -5,9 +5,10 @@ from collections.abc import Sequence
 
 from hybridbeam.errors import InputError
 from hybridbeam.evaluation.workers import worker_pool
+from hybridbeam.stages.candidates import candidates
 from hybridbeam.stages.config import compose
 from hybridbeam.stages.job import opened
-from hybridbeam.stages.promote import candidates, promote
+from hybridbeam.stages.promote import promote
 from hybridbeam.stages.report import report
 from hybridbeam.stages.train import train
 from hybridbeam.tracking.store import store_errors

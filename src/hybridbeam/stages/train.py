@@ -6,7 +6,6 @@ import logging
 import subprocess
 from concurrent.futures import Executor
 from functools import cache
-from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
@@ -24,31 +23,15 @@ from hybridbeam.models.own_columns import levels_of
 from hybridbeam.report import equation_figures, figures
 from hybridbeam.stages.config import Config, build
 from hybridbeam.stages.job import Job, opened
-from hybridbeam.tracking import models, runs
+from hybridbeam.tracking import models, provenance, runs, trust
 
 log = logging.getLogger(__name__)
-
-PACKAGE = Path(__file__).parents[1]
-LIBRARIES = ("numpy", "scipy", "scikit-learn", "optuna")
-
-
-@cache
-def code_hash() -> str:
-    """Of the code that a result depends on."""
-    files = sorted(
-        f
-        for layer in ("mechanics", "beams", "symbolic", "models", "evaluation")
-        for f in (PACKAGE / layer).glob("*.py")
-    )
-    return hashlib.sha256(
-        b"".join(file.read_bytes() for file in files) + str(list(map(version, LIBRARIES))).encode()
-    ).hexdigest()
 
 
 @cache
 def git_commit() -> str:
     """The workspace's, or else that of the checkout that this package runs from."""
-    for folder in Path.cwd(), PACKAGE:
+    for folder in Path.cwd(), provenance.PACKAGE:
         try:
             return subprocess.run(
                 ["git", "rev-parse", "HEAD"], cwd=folder, capture_output=True, text=True, check=True
@@ -84,18 +67,23 @@ def train(config: Config, job: Job, pool: Executor, *, reuse: bool = False) -> s
         raise InputError(f"{model['name']} takes at most {model['max_rows']:,} rows, not {rows:,}. Use a tree model")
     regressor, space = build(config, levels_of(job.data.specimens.beams))
     search = Search(**config["search"], seed=config["seed"])
-    identity = json.dumps([settings, job.comparable, code_hash()], sort_keys=True)
+    made_by = provenance.tags(settings)
+    identity = json.dumps([made_by, job.comparable], sort_keys=True)
     fingerprint = hashlib.sha256(identity.encode()).hexdigest()[:16]
     target = settings.get("target", {}).get("name", "")
-    name = " ".join(filter(None, [model["name"], target, job.plan.split.name])) + " (simulated)" * job.data.simulated
-    if reuse and (done := runs.finished(job.client, job.data.name, fingerprint=fingerprint)):
-        log.info("%s: already trained, %s", name, _summary(done[0].data.metrics, job))
-        return done[0].info.run_id
+    name = " ".join(filter(None, [model["name"], target, job.plan.split.name, f"seed {config['seed']}"]))
+    if job.data.simulated:
+        name += " (simulated)"
+    if reuse and (done := runs.reusable(job.client, job.data.name, fingerprint)):
+        log.info("%s: already trained, %s", name, _summary(done.data.metrics, job))
+        return done.info.run_id
+    trust.check_loadable(regressor, job.data.specimens)
 
-    tags = job.tags | {"stage": "train", "model": model["name"], "target": target, "kind": model["kind"]}
+    tags = job.tags | made_by | {"stage": "train", "model": model["name"], "target": target, "kind": model["kind"]}
     tags |= {"fingerprint": fingerprint, "git_commit": git_commit(), "mlflow.source.git.commit": git_commit()}
     with runs.recording(job.store, job.client, job.data.name, name, tags) as run:
         run.log(pd.json_normalize(settings).iloc[0].to_dict() | job.comparable | {"data": job.data.label})
+        run.log_data(job.data)
         (run.folder / "config.yaml").write_text(OmegaConf.to_yaml(config), encoding="utf-8")
         candidate, checkpoints = model["kind"] in ("learner", "mechanics"), job.store.folder / "searches" / fingerprint
         result = assess(
@@ -120,18 +108,17 @@ def _record(run: runs.Recorder, result: Assessment, job: Job, name: str) -> None
         params["equation"] = result.model.equation_.text
     write_table(beams.assign(origin=job.tags["origin"]), run.folder / "predictions.csv")
     figures.save(figures.parity(beams[MEASURED.name], {name: beams["fitted"]}, beams["set"]), run.folder / "parity.png")
-    uri = models.save(run.id, result.model, job.evidence(beams))
+    uri = models.save(run.id, result.model, job.evidence(beams), job.data.table)
     run.log(params, result.metrics, {"model_uri": uri}, history)
 
 
 def _summary(metrics: dict[str, float], job: Job) -> str:
     shown = {"CV": "cv_mape", "train": "train_mape", "test": "test_mape", job.data.held_out: "by_study_mape"}
     summary = "MAPE " + ", ".join(f"{label} {metrics[key]:.2f}%" for label, key in shown.items() if key in metrics)
-    set_aside, on_all = (
-        (~job.plan.counted).sum(),
-        metrics.get("by_study_mape_all_rows", metrics["random_mape_all_rows"]),
-    )
-    return f"{summary} ({on_all:.2f}% with the {set_aside} tests that are set aside)" if set_aside else summary
+    if set_aside := (~job.plan.counted).sum():
+        on_all_rows = metrics.get("by_study_mape_all_rows", metrics["random_mape_all_rows"])
+        summary += f" ({on_all_rows:.2f}% with the {set_aside} tests that are set aside)"
+    return summary
 
 
 def train_one(config: Config, *, reuse: bool = False) -> str:
