@@ -3,7 +3,7 @@
 import json
 import logging
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Any
 
 from hybridbeam.errors import InputError
@@ -21,20 +21,19 @@ log = logging.getLogger(__name__)
 BEST_OF_KIND = {"learner": ("strength", "best-learner"), "equation": ("equation", "champion")}
 
 
-def candidates(job: Job, overrides: Sequence[str]) -> list[Run]:
-    """Missing mechanics are run now. So is a run whose files are gone, or one that an edited table has left behind."""
+def candidates(job: Job, overrides: Sequence[str], only: Collection[str] | None = None) -> list[Run]:
+    """Missing mechanics are run now. With `only`, they are joined by the runs with those ids and by no others."""
     whole, lost = _comparable(job)
     for name in MECHANICS:
         if all(run.data.tags["model"] != name for run in whole):
             train(compose([*overrides, f"model={name}"]), job, Serial(), reuse=True)
-    for run in lost:
-        if run.data.tags["model"] not in MECHANICS:
-            _train_again(job, overrides, run, f"The files of {runs.title(run)} are gone")
-    for kind, (prefix, alias) in BEST_OF_KIND.items():
-        if all(run.data.tags["kind"] != kind for run in [*whole, *lost]):
-            _follow_edited_table(job, overrides, f"{prefix}-{job.data.name}", alias)
+    if only is None:
+        _bring_back(job, overrides, whole, lost)
     whole, _ = _comparable(job)
-    _say_what_is_left_out(job, whole)
+    if only is None:
+        _say_what_is_left_out(job, whole)
+    else:
+        whole = [run for run in whole if run.info.run_id in only or run.data.tags["model"] in MECHANICS]
     return [
         Run(
             run.info.run_id,
@@ -56,8 +55,8 @@ def _comparable(job: Job) -> tuple[list[Any], list[Any]]:
         if runs.has_files(job.client, run):
             whole.append(run)
         else:
-            lost[run.data.tags.get("settings")] = run
-    trained_again = {run.data.tags.get("settings") for run in whole}
+            lost[run.data.tags["settings"]] = run
+    trained_again = {run.data.tags["settings"] for run in whole}
     return whole, [run for settings, run in lost.items() if settings not in trained_again]
 
 
@@ -81,6 +80,16 @@ def _say_what_is_left_out(job: Job, compared: Sequence[Any]) -> None:
             "Not compared, since other code or library versions trained them: %s. Train them again to bring them back.",
             ", ".join(missing),
         )
+
+
+def _bring_back(job: Job, overrides: Sequence[str], whole: list[Any], lost: list[Any]) -> None:
+    """Train again the runs whose files are gone, and the models that an edited table has left behind."""
+    for run in lost:
+        if run.data.tags["model"] not in MECHANICS:
+            _train_again(job, overrides, run, f"The files of {runs.title(run)} are gone")
+    for kind, (prefix, alias) in BEST_OF_KIND.items():
+        if all(run.data.tags["kind"] != kind for run in [*whole, *lost]):
+            _follow_edited_table(job, overrides, f"{prefix}-{job.data.name}", alias)
 
 
 def _follow_edited_table(job: Job, overrides: Sequence[str], name: str, alias: str) -> None:

@@ -31,11 +31,9 @@ def _signature(own_columns: tuple[str, ...]) -> ModelSignature:
     return ModelSignature(Schema(inputs), Schema([ColSpec("double", "Mu_pred_kNm")]))
 
 
-def save(run_id: str, model: Any, evidence: Evidence, table: pd.DataFrame | None = None) -> str:
+def save(run_id: str, model: Any, evidence: Evidence, table: pd.DataFrame) -> str:
     """Log a fitted model to a run, with check predictions for some of the table's beams. Returns its URI."""
-    client, stored = mlflow.MlflowClient(), Checked(model)
-    if table is not None:
-        stored.remember(table)
+    client, stored = mlflow.MlflowClient(), Checked(model).remember(table)
     run, types = client.get_run(run_id), types_in(stored)
     name = "-".join(re.findall(r"[\w-]+", run.info.run_name))
     logged = mlflow.initialize_logged_model(name, run_id, experiment_id=run.info.experiment_id)

@@ -20,7 +20,6 @@ from mlflow import entities
 from mlflow.entities import Metric, Param, RunTag
 
 from hybridbeam.beams.dataset import Dataset
-from hybridbeam.tracking.provenance import source_hash
 from hybridbeam.tracking.store import DATABASE_SERVERS, Store
 
 log = logging.getLogger(__name__)
@@ -103,7 +102,7 @@ def recording(store: Store, client: Any, data: str, name: str, tags: Mapping[str
     """The run is marked as finished only once everything is stored."""
     experiment_id, token = experiment(store, client, data), f"run-{uuid.uuid4().hex}"
     held, folder = store.lock(token), store.folder / "drafts" / token
-    tags = {**tags, "lock": token, "code": source_hash()}
+    tags = {**tags, "lock": token}
     with store.lock():
         held.acquire()
     try:
