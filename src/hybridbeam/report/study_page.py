@@ -49,8 +49,14 @@ def _data(found: Findings, out: Exhibits) -> None:
     out.table(
         "statistics", summary, {"quantity": ("Quantity", "")} | {key: (name, ".4g") for key, name in names.items()}
     )
-    doubts = pd.DataFrame([{"kind": kind, "count": len(lines)} for kind, lines in audit(found.table).items()])
+    doubts = pd.DataFrame([{"kind": kind, "count": len(lines)} for kind, lines in audit(found.data.table).items()])
     out.table("audit", doubts, {"kind": ("Finding", ""), "count": ("Count", "d")})
+    columns = {
+        key: (key.replace("_", " ").capitalize(), "")
+        for key in ("file_row", "study", "specimen", "reason", "likely_cause")
+    }
+    if len(found.set_aside):
+        out.table("set-aside", found.set_aside, columns)
     out.figure("distributions", figures.distributions, found.inputs)
     out.figure("correlations", figures.correlations, found.inputs.corr())
 
@@ -58,6 +64,7 @@ def _data(found: Findings, out: Exhibits) -> None:
 def _scores(found: Findings, out: Exhibits) -> None:
     board, lead = found.leaderboard.assign(model=found.leaderboard.index), f"{found.lead}_"
     interval = {f"{lead}low": ("from", ".1f"), f"{lead}high": ("to", ".1f")}
+    interval |= {f"{lead}mape_all_rows": ("On all rows", ".1f"), "set_aside": ("Set aside", "d")}
     others = _score_columns("mean", "cov", "r2", "rmse", "mae", "a20", "within10", "unsafe", prefix=lead)
     out.table("leaderboard", board, MODEL | _score_columns("mape", prefix=lead) | interval | others)
     names = {
@@ -72,10 +79,10 @@ def _scores(found: Findings, out: Exhibits) -> None:
         out.figure("splits", figures.splits, board, found.held_out)
 
     shown = dict.fromkeys([*found.featured(), found.listed["section"]])
-    predicted = {run.label: run.predictions[found.lead] for run in shown}
-    out.figure("parity", figures.parity, found.measured, predicted)
-    out.figure("errors", figures.error_histograms, found.measured, predicted)
-    regimes = _by_model({run: stress.by_regime(found.data.specimens, run.predictions[found.lead]) for run in shown})
+    predicted = {run.label: pd.Series(found.predicted(run)) for run in shown}
+    out.figure("parity", figures.parity, pd.Series(found.tests.Mu), predicted)
+    out.figure("errors", figures.error_histograms, pd.Series(found.tests.Mu), predicted)
+    regimes = _by_model({run: stress.by_regime(found.tests, found.predicted(run)) for run in shown})
     columns = {"regime": ("Beams", ""), "beams": ("Count", "d")} | _score_columns("mape", "mean", "cov", "unsafe")
     out.table("regimes", regimes, MODEL | columns)
 
@@ -90,12 +97,17 @@ def _scores(found: Findings, out: Exhibits) -> None:
         found.coverage.reset_index(names="model"),
         MODEL | {key: (name, ".1f") for key, name in names.items()},
     )
-    if (ends := found.intervals[found.champion.label])["low"].notna().any():
+    if (ends := found.intervals[found.champion.label][found.counted].reset_index(drop=True))["low"].notna().any():
         out.figure(
-            "intervals", figures.intervals, found.measured, predicted[found.champion.label], ends, found.table["study"]
+            "intervals",
+            figures.intervals,
+            pd.Series(found.tests.Mu),
+            predicted[found.champion.label],
+            ends,
+            pd.Series(found.tests.study),
         )
     controls = [
-        {"model": label} | calibration.with_controls(found.data.specimens, values.to_numpy())
+        {"model": label} | calibration.with_controls(found.tests, values.to_numpy())
         for label, values in predicted.items()
     ]
     names = {
@@ -143,7 +155,7 @@ def _reliability_curves(model: Any, evidence: Evidence, beams: Beams) -> dict[st
 
 def _examine(found: Findings, examined: Examined, seeds: int, out: Exhibits) -> list[str]:
     """Stress and explain each model. Returns those whose strength falls as steel is added."""
-    table, pool = found.data.specimens, out.pool
+    table, pool = found.tests, out.pool
     explained = {
         run: pool.submit(explain, model, table.beams)
         for run, (model, _) in examined.items()
