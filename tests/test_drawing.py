@@ -12,7 +12,7 @@ from hybridbeam.report.drawing import drawing
 
 def drawn(model="section", units="si", **changes):
     beam = Beams.of(**BEAM | {"Ef": 45e3, "h": 300} | changes)
-    return ET.fromstring(drawing(beam, Units(units), BUILT_IN[model]))
+    return ET.fromstring(drawing(beam, Units(units), BUILT_IN[model].failure(beam)))
 
 
 def corners(svg, name):

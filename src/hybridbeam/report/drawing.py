@@ -9,12 +9,9 @@ from markupsafe import Markup
 
 from hybridbeam.beams.bars import Bars, parse_bars
 from hybridbeam.beams.units import Units
-from hybridbeam.mechanics import Beams, Capacity
-from hybridbeam.mechanics.codes import Code
+from hybridbeam.mechanics import CODES, Beams, Capacity, section
 from hybridbeam.mechanics.layers import FIRST
 from hybridbeam.mechanics.section import concrete_stress
-from hybridbeam.models.builtin import BUILT_IN, Analysis
-from hybridbeam.models.model import Model
 from hybridbeam.report.pages import render
 
 TOP, TALLEST, LINE = 48, 190, 19  # pixels: where the diagrams start, their greatest height, and a line of text
@@ -33,11 +30,10 @@ class Layer:
     stress: float | None  # None if the model leaves the layer out
 
 
-def drawing(beam: Beams, units: Units, model: Model = BUILT_IN["section"]) -> Markup:
-    """One beam in the state that the model gives it at failure."""
-    at = model.failure(beam)
+def drawing(beam: Beams, units: Units, at: Capacity | None = None) -> Markup:
+    """One beam in a state at failure, such as a model's `failure`. By default that is section analysis's."""
+    at = at or section(beam)
     layers = _layers(beam, at)
-    code = model.analyse if isinstance(model, Analysis) and isinstance(model.analyse, Code) else None
     height, width = max(beam.height[0], beam.deepest[0]), beam.flange_b[0]
     stacked = width > WIDE * height
     scale = min(TALLEST / height, (520 if stacked else 200) / width)  # pixels to the millimetre
@@ -50,13 +46,21 @@ def drawing(beam: Beams, units: Units, model: Model = BUILT_IN["section"]) -> Ma
             stacked=stacked,
             section=_section(beam, layers, scale, height, at.c[0]),
             diagrams=_diagrams(at, layers, diagram_scale, height, units),
-            concrete=_concrete(at, code, diagram_scale, units),
+            concrete=_concrete(at, diagram_scale, units),
             legend=_legend(beam, layers, units),
-            method=f"the block of {code.title}" if code else "section analysis",
+            method=_method(at),
+            moment=units.show(at.Mu[0], "kNm"),
             mode=at.mode[0],
             c=units.show(at.c[0], "mm"),
         )
     )
+
+
+def _method(at: Capacity) -> str:
+    if at.block is None:
+        return "section analysis"
+    titles = [code.title for code in CODES.values() if np.array_equal(code.block(at.beams.fc), at.block)]
+    return f"the block of {titles[0]}" if titles else "a stress block"
 
 
 def _layers(beam: Beams, at: Capacity) -> list[Layer]:
@@ -158,11 +162,10 @@ def _diagrams(at: Capacity, layers: list[Layer], scale: float, height: float, un
     }
 
 
-def _concrete(at: Capacity, code: Code | None, scale: float, units: Units) -> dict[str, str]:
+def _concrete(at: Capacity, scale: float, units: Units) -> dict[str, str]:
     """The concrete's stress: a code's rectangle, or the parabola and rectangle of section analysis."""
     c, fc = at.c[0], at.beams.fc
-    if code:
-        block = code.block(fc)
+    if block := at.block:
         depths, stresses = np.array([0, block.beta[0] * c]), np.repeat(block.stress, 2)
     else:
         depths = np.linspace(0, c, 25)
