@@ -1,17 +1,20 @@
 """All that is known of one typed beam."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import pandas as pd
 
-from hybridbeam.api.predicting import LEVEL, ModelName, Table, control_beams, load_model, model_notes
-from hybridbeam.beams.reading import Options
+from hybridbeam.api.predicting import LEVEL, ModelName, control_beams, load_model, model_notes
+from hybridbeam.api.tables import Table
+from hybridbeam.beams.options import Options
 from hybridbeam.beams.schema import beams_of
-from hybridbeam.beams.typed import Beam, read_beam
+from hybridbeam.beams.typed import BY_SYMBOL, Beam, header, read_beam
 from hybridbeam.beams.units import Units
 from hybridbeam.design.assessed import Assessed
 from hybridbeam.errors import InputError
+from hybridbeam.mechanics import Floats
 from hybridbeam.models.prediction import answer
 
 if TYPE_CHECKING:
@@ -28,22 +31,37 @@ def assess_beam(
     settings: "Settings | None" = None,
     options: Options | None = None,
 ) -> Assessed:
-    """With `settings`, the design strength too. Control beams may lower it, but never raise it."""
-    table, predictor = read_beam(beam, Units(units)), load_model(model)
-    s, controls = beams_of(table), control_beams(predictor, calibrate, options or Options())
-    prediction = answer(predictor, s, level or LEVEL, controls).iloc[0]
+    """With `settings`, the design strength and the checks too. `beam` may hold the demands that those need."""
+    predictor = load_model(model)
+    table = read_beam(beam, Units(units), predictor.model.columns)
+    beams, controls = (
+        beams_of(table, predictor.model.columns),
+        control_beams(predictor, calibrate, options or Options()),
+    )
+    prediction = answer(predictor, beams, level or LEVEL, controls, Units(units)).iloc[0]
     if pd.notna(prediction["error"]):
         raise InputError(prediction["error"], "model")
-    notes, strength = model_notes(predictor, table, controls, level), None
-    if settings and s.bonded[0]:
-        notes.append("Bonded FRP gets no design strength here: its tests scatter too widely.")
-    elif settings:
-        from hybridbeam.design.strength import SCOPE, design_strength, minimum_tension
+    notes = [*table.attrs["notes"], *model_notes(predictor, table, controls, level)]
+    assessed = Assessed(predictor, beams, prediction, level or LEVEL, notes)
+    return _with_checks(assessed, table, controls, settings) if settings else assessed
 
-        strength = design_strength(predictor, s, settings)
-        lowering = min(1, prediction["pred"] / predictor.model.strength(s)[0])
-        strength = replace(strength, model_moment=strength.model_moment * lowering)
-        if s.As[0] * s.fy[0] + s.Af[0] * strength.reduced.ffu[0] < minimum_tension(s)[0]:
-            notes.append("This beam has less than the minimum reinforcement, and may fail as soon as it cracks.")
-        notes.append(SCOPE)
-    return Assessed(predictor, s, prediction, level or LEVEL, notes, strength)
+
+def _with_checks(
+    assessed: Assessed, table: pd.DataFrame, controls: Mapping[str, Floats], settings: "Settings"
+) -> Assessed:
+    """The imports are here so that a plain prediction does not wait for the settings' library."""
+    from hybridbeam.design.checks import notes_on, verification
+    from hybridbeam.design.demands import Demands, refuse_impossible
+    from hybridbeam.design.strength import BONDED, design_strength
+
+    if assessed.section.bonded[0]:
+        return replace(assessed, notes=[*assessed.notes, BONDED])
+    refuse_impossible(table)
+    strength = design_strength(assessed.model, assessed.section, settings, controls)
+    verified = verification(strength, Demands.of(table), settings)
+    return replace(assessed, notes=[*assessed.notes, *notes_on(verified, settings)], verification=verified)
+
+
+def typed_row(beam: Beam, units: Units) -> pd.DataFrame:
+    """A typed beam as it was given, under the headers that a table would have."""
+    return pd.DataFrame([{header(name, units) if name in BY_SYMBOL else name: value for name, value in beam.items()}])

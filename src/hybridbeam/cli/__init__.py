@@ -10,6 +10,7 @@ from hybridbeam.console import exit_code
 COMMANDS = {
     "predict": ("predict", "strength, interval and failure mode of one beam or a table"),
     "curve": ("curve", "moment against curvature of one beam, with its ductility"),
+    "verify": ("verify", "design strength and service checks of one beam or a schedule"),
     "design": ("design", "bars for a required moment"),
     "app": ("app", "the web page, on 127.0.0.1"),
     "check": ("check", "show how a table is read, and audit it"),

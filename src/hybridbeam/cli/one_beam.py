@@ -2,12 +2,17 @@
 
 import argparse
 import json
+from typing import TYPE_CHECKING
 
 from hybridbeam.cli import options
 
+if TYPE_CHECKING:
+    from hybridbeam.beams.units import Units
+    from hybridbeam.design.assessed import Assessed
+
 
 def run(arguments: argparse.Namespace, beam: dict[str, str]) -> int:
-    from hybridbeam.api.one_beam import assess_beam
+    from hybridbeam.api.one_beam import assess_beam, typed_row
     from hybridbeam.beams.units import Units
 
     units, settings = Units(arguments.units), None
@@ -16,35 +21,41 @@ def run(arguments: argparse.Namespace, beam: dict[str, str]) -> int:
 
         settings = load_settings(arguments.settings)
     how = {name: getattr(arguments, name) for name in ("calibrate", "level", "units")}
-    found = assess_beam(beam, arguments.model, **how, settings=settings, options=options.reading_of(arguments))
-    summary, prediction = found.summary(units), found.prediction
+    assessed = assess_beam(beam, arguments.model, **how, settings=settings, options=options.reading_of(arguments))
+    summary = assessed.summary(units)
+    for verdict in "utilisation", "governs", "passes", "checks":  # with no demands, they are for `verify` to give
+        summary.pop(verdict, None)
     if arguments.calculation and settings:
         from hybridbeam.files import write_text
         from hybridbeam.report.sheet import calculation_sheet
 
-        write_text(arguments.calculation, calculation_sheet(found, settings, units))
+        sheet = calculation_sheet(assessed, settings, units, arguments.project, arguments.name)
+        write_text(arguments.calculation, sheet)
     if arguments.out:
-        import pandas as pd
-
-        from hybridbeam.beams.typed import header
         from hybridbeam.beams.writing import write_table
 
-        row = (
-            {header(symbol, units): value for symbol, value in beam.items()}
-            | summary
-            | {"notes": " ".join(found.notes)}
-        )
-        write_table(pd.DataFrame([row]), arguments.out)
+        write_table(typed_row(beam, units).assign(**summary | {"notes": " ".join(assessed.notes)}), arguments.out)
     if arguments.json:
         print(json.dumps(summary, indent=2))
         return 0
-    lines = {
-        "Mean strength": f"{units.show(prediction['pred'], 'kNm')} (model {found.model.name}; not a design strength)",
-        f"{found.level}% interval": " to ".join(units.show(prediction[end], "kNm") for end in ("low", "high")),
-        "Failure mode": prediction["mode"],
-        "Tested range": f"outside: {prediction['outside']}" if prediction["outside"] else "inside",
-    }
-    if found.design:
-        lines["Design strength"] = units.show(found.design.value[0], "kNm")
-    print(*(f"{label:<17}{text}" for label, text in lines.items()), *[""] * bool(found.notes), *found.notes, sep="\n")
+    for label, text in _lines(assessed, units).items():
+        print(f"{label:<17}{text}")
+    if assessed.notes:
+        print("", *assessed.notes, sep="\n")
     return 0
+
+
+def _lines(assessed: "Assessed", units: "Units") -> dict[str, str]:
+    prediction, design = assessed.prediction, assessed.design
+    lines = {
+        "Mean strength": f"{units.show(prediction['pred'], 'kNm')} (model {assessed.model.name}; not a design strength)",
+        f"{assessed.level}% interval": " to ".join(units.show(prediction[end], "kNm") for end in ("low", "high")),
+        "Failure mode": prediction["mode"],
+    }
+    chances = prediction.filter(regex="^p_").dropna()
+    if likely := [f"{name.removeprefix('p_')} {chance:.0%}" for name, chance in chances.items() if chance >= 0.005]:
+        lines["Its probability"] = ", ".join(likely)
+    lines["Tested range"] = f"outside: {prediction['outside']}" if prediction["outside"] else "inside"
+    if design:
+        lines["Design strength"] = f"{units.show(design.value[0], 'kNm')} ({design.mode[0]})"
+    return lines

@@ -1,101 +1,114 @@
-"""Real bars for a required moment: one layer of FRP outside, and one of steel inside it."""
+"""The search for the cheapest layouts of bars that pass every check."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from hybridbeam.beams.units import INCH, Units
+from hybridbeam.beams.schema import COLUMNS, beams_of
 from hybridbeam.beams.validation import MAX_RATIO
+from hybridbeam.design.arrangements import edge_distance
+from hybridbeam.design.checks import Verification, verification
+from hybridbeam.design.demands import Demands
 from hybridbeam.design.settings import Settings
-from hybridbeam.design.strength import design_strength, minimum_tension
-from hybridbeam.errors import InputError
-from hybridbeam.mechanics import Beams, aci, section
+from hybridbeam.design.strength import design_strength
+from hybridbeam.mechanics import Flags, Floats
+from hybridbeam.mechanics.layers import FIRST, FURTHER
 from hybridbeam.models.evidence import Predictor
 
-_US_INCHES = {
-    3: (0.375, 0.11),
-    4: (0.5, 0.2),
-    5: (0.625, 0.31),
-    6: (0.75, 0.44),
-    7: (0.875, 0.6),
-    8: (1, 0.79),
-    9: (1.128, 1),
-    10: (1.27, 1.27),
-}
-
-# Diameter (mm) and area (mm²), for steel and FRP alike.
-BARS: dict[str, dict[str, tuple[float, float]]] = {
-    "metric": {f"Ø{d}": (d, np.pi * d * d / 4) for d in (8, 10, 12, 14, 16, 20, 25, 28, 32)},
-    "us": {f"#{number}": (d * INCH, area * INCH**2) for number, (d, area) in _US_INCHES.items()},
-}
-WIDEST_SPACING = 300  # mm, between the centres of neighbouring bars
+BATCH = 4096  # layouts that are checked at a time, cheapest first
 
 
-def _layers(width: float, bars: str, settings: Settings) -> pd.DataFrame:
-    """Every row of two or more equal bars that fits in the clear width."""
-    rows = [
-        {"bars": f"{count} {name}", "count": count, "diameter": diameter, "area": count * area}
-        for name, (diameter, area) in BARS[bars].items()
-        for count in range(2, int(width // diameter) + 1)
-        if count * diameter + (count - 1) * max(settings.detailing.spacing_mm, diameter) <= width
-        and (width - diameter) / (count - 1) <= WIDEST_SPACING
-    ]
-    return pd.DataFrame(rows, columns=["bars", "count", "diameter", "area"])
+@dataclass(frozen=True)
+class Search:
+    """A layout is a pair of positions, one in `frp` and one in `steel`. Those are tables of `arrangements`."""
+
+    model: Predictor
+    given: Mapping[str, Any]  # the section and its demands, by our column names
+    frp: pd.DataFrame
+    steel: pd.DataFrame
+    layers: int  # the most, of both together
+    slab: bool
+    settings: Settings
+
+    @property
+    def hybrid(self) -> bool:
+        return bool(self.frp["layers"].any() and self.steel["layers"].any())
+
+    def at_height(self, h: float) -> "Search":
+        return replace(self, given={**self.given, "h_mm": h})
+
+    def _faces(self, pairs: np.ndarray) -> tuple[Floats, Floats]:
+        """The depths of the outer face of the FRP, and of the steel (mm)."""
+        frp_face = np.full(len(pairs), self.given["h_mm"] - edge_distance(self.settings, self.slab))
+        if not self.hybrid:
+            return frp_face, frp_face
+        larger = np.maximum(self._of_frp("diameter", pairs), self._of_steel("diameter", pairs))
+        gap = np.maximum(self.settings.detailing.spacing_mm, larger)
+        return frp_face, frp_face - self._of_frp("thickness", pairs) - gap
+
+    def _of_frp(self, name: str, pairs: np.ndarray) -> np.ndarray:
+        return self.frp[name].to_numpy()[pairs[:, 0]]
+
+    def _of_steel(self, name: str, pairs: np.ndarray) -> np.ndarray:
+        return self.steel[name].to_numpy()[pairs[:, 1]]
+
+    def cost(self, pairs: np.ndarray) -> Floats:
+        return self._of_frp("cost", pairs) + self._of_steel("cost", pairs)
+
+    @cached_property
+    def fitting(self) -> np.ndarray:
+        """The layouts whose bars all lie in the lower half, cheapest first."""
+        pairs = np.argwhere(np.add.outer(self.frp["layers"].to_numpy(), self.steel["layers"].to_numpy()) <= self.layers)
+        inner = self._of_steel if self.steel["layers"].any() else self._of_frp
+        highest = self._faces(pairs)[1] - inner("thickness", pairs) + inner("diameter", pairs) / 2
+        least = max(self.given["h_mm"] / 2, COLUMNS["ds_mm"].low, self.given.get("d_comp_mm", 0))
+        largest = np.maximum(self._of_frp("area1", pairs), self._of_steel("area1", pairs))
+        pairs = pairs[(highest > least) & (largest < MAX_RATIO * self.given["b_mm"] * highest)]
+        return pairs[np.argsort(self.cost(pairs), kind="stable")]
+
+    def _may_be_strong(self, pairs: np.ndarray) -> Flags:
+        """Whether the bars would do at their full strength, with the whole height as their lever arm."""
+        factors, given = self.settings.factors, self.given
+        steel = np.nan_to_num(self._of_steel("area", pairs) * self._of_steel("strength", pairs))
+        steel += given.get("As_comp_mm2", 0) * given.get("fy_comp_MPa", given.get("fy_MPa", 0))
+        frp = np.nan_to_num(self._of_frp("area", pairs) * self._of_frp("strength", pairs)) * factors.environment
+        force = steel * max(factors.phi_steel_tension, factors.phi_steel_compression)
+        force += frp * max(factors.phi_tension, factors.phi_compression)
+        return force * given["h_mm"] / 1e6 >= given["M_factored_kNm"]
+
+    def table(self, pairs: np.ndarray) -> pd.DataFrame:
+        """The layouts as a table of beams, in our columns."""
+        columns = dict(self.given)
+        for kind, of, face in zip("fs", (self._of_frp, self._of_steel), self._faces(pairs), strict=True):
+            for row, label in enumerate((FIRST, *FURTHER)[: of("layers", pairs).max()]):
+                area = of(f"area{row + 1}", pairs)
+                depth = face - of("diameter", pairs) / 2 - row * of("pitch", pairs)
+                columns[f"A{kind}{label}_mm2"] = area
+                columns[f"A{kind}{label}_bars"] = of(f"bars{row + 1}", pairs)
+                columns[f"d{kind}{label}_mm"] = np.where(area > 0, depth, np.nan)
+        if self.frp["layers"].any():
+            columns |= {"ffu_MPa": self._of_frp("strength", pairs), "Ef_GPa": self._of_frp("modulus", pairs) / 1e3}
+        return pd.DataFrame(columns)
+
+    def verify(self, pairs: np.ndarray) -> Verification:
+        table = self.table(pairs)
+        strength = design_strength(self.model, beams_of(table, self.model.model.columns), self.settings)
+        return verification(strength, Demands.of(table), self.settings)
+
+    def has_enough_frp(self, verified: Verification) -> Flags:
+        least = self.settings.detailing.least_frp_share if self.hybrid else 0
+        return verified.strength.whole.at.frp_share >= least
+
+    def passing(self) -> Iterator[np.ndarray]:
+        """The layouts that work, cheapest first."""
+        for batch in in_batches(self.fitting[self._may_be_strong(self.fitting)]):
+            verified = self.verify(batch)
+            yield from batch[verified.passes & self.has_enough_frp(verified)]
 
 
-def layouts(
-    model: Predictor, moment: float, given: Mapping[str, float], bars: str, settings: Settings, units: Units
-) -> pd.DataFrame:
-    """Those that work, cheapest first. `given` has b, h, fc, fy, Ef and ffu, in mm and MPa."""
-    detailing, prices = settings.detailing, settings.prices
-    edge = detailing.cover_mm + detailing.stirrup_mm
-    layers = _layers(given["b"] - 2 * edge, bars, settings)
-    if layers.empty:
-        raise InputError("No layout works: the width limits it. Two bars do not fit inside the cover and stirrups", "b")
-    frp, steel = (layers.iloc[rows.ravel()].reset_index(drop=True) for rows in np.indices((len(layers),) * 2))
-    gap = np.maximum(detailing.spacing_mm, np.maximum(frp["diameter"], steel["diameter"]))
-    df = given["h"] - edge - frp["diameter"] / 2
-    ds = df - frp["diameter"] / 2 - gap - steel["diameter"] / 2
-    fits = (ds > max(given["h"] / 2, 40)) & (np.maximum(frp["area"], steel["area"]) < MAX_RATIO * given["b"] * ds)
-    if not fits.any():
-        raise InputError("No layout works: the height limits it. Two layers do not fit in its lower half", "h")
-    frp, steel = frp[fits], steel[fits]
-
-    s = Beams.of(**given, ds=ds[fits], df=df[fits], As=steel["area"], Af=frp["area"])
-    strength = design_strength(model, s, settings)
-    reduced = strength.reduced
-    enough = reduced.As * reduced.fy + reduced.Af * reduced.ffu >= minimum_tension(reduced)
-    yield_strains = np.minimum(section(reduced).eps_s, aci(reduced).eps_s) * s.Es / s.fy
-    ductile, strong = yield_strains >= 1, strength.value >= moment
-    works = enough & ductile & strong
-    if not works.any():
-        raise InputError(f"No layout works: {_limit(strength.value, enough, ductile, strong, units)}", "moment")
-
-    volume_cost = (prices.steel_per_litre * s.As + prices.frp_per_litre * s.Af) / 1e3
-    found = pd.DataFrame(
-        {
-            "frp": frp["bars"],
-            "steel": steel["bars"],
-            "cost": volume_cost + prices.fixing_per_metre * (frp["count"] + steel["count"]),
-            "design_strength_kNm": strength.value,
-            "mode": strength.mode,
-            "steel_strain_over_yield": yield_strains,
-            "Af_mm2": s.Af,
-            "As_mm2": s.As,
-            "df_mm": s.df,
-            "ds_mm": s.ds,
-        }
-    )
-    return found[works].sort_values(["cost", "design_strength_kNm"], ascending=[True, False], ignore_index=True)
-
-
-def _limit(strength: np.ndarray, enough: np.ndarray, ductile: np.ndarray, strong: np.ndarray, units: Units) -> str:
-    if not enough.any():
-        return "the width limits it. The bars that fit are less than the minimum reinforcement"
-    if not (enough & ductile).any():
-        return "ductility limits it. In no layout does the steel yield before failure. Deepen the section, or lower fy"
-    most = units.show(strength[enough & ductile].max(), "kNm")
-    if strong.any():
-        return f"ductility limits it. With steel that yields, the most is {most}. Deepen the section, or raise fc"
-    return f"the section's size limits it. With the bars that fit and steel that yields, the most is {most}. Enlarge it"
+def in_batches(pairs: np.ndarray) -> list[np.ndarray]:
+    return [pairs[start : start + BATCH] for start in range(0, len(pairs), BATCH)]

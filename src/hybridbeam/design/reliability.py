@@ -1,6 +1,6 @@
-"""The reliability index of a beam designed with a factor φ, and the φ that reaches a target.
+"""The reliability index of a beam that is loaded to a given factored moment.
 
-Failure is θ·M(fc, fy, ffu, Ef) < D + L, where θ is the model's lognormal error on unseen studies. θ is integrated
+Failure is θ·M(fc, fy, ffu, Ef) < D + L, where θ is the model's lognormal error. θ is integrated
 exactly, and the six other variables by importance sampling on a Sobol sequence.
 """
 
@@ -13,6 +13,7 @@ from scipy import optimize, special, stats
 
 from hybridbeam.design.settings import Settings, Statistics, Variable
 from hybridbeam.mechanics import Beams, Floats, section
+from hybridbeam.mechanics.section import peak_strength
 from hybridbeam.models.evidence import FAMILIES, Predictor
 
 SAMPLES = 2**13
@@ -46,17 +47,39 @@ def _samples(statistics: Statistics) -> tuple[dict[str, Floats], Floats]:
 
 
 def indices(
-    strength: Callable[[Beams], Floats], beam: Beams, error: Sequence[float], phis: Floats, settings: Settings
+    strength: Callable[[Beams], Floats], beam: Beams, error: Sequence[float], loads: Floats, settings: Settings
 ) -> Floats:
-    """β for each φ (rows) and load ratio (columns), when one beam's factored load is φ times its nominal strength."""
+    """β of one beam for each factored moment in `loads` (rows, kN·m) and each load ratio (columns).
+
+    `error` is the mean and the standard deviation of log θ.
+    """
     drawn, weights = _samples(settings.statistics)
     copies = beam[np.zeros(SAMPLES, int)]
     resistance = strength(copies.scaled(**{name: drawn[name] for name in MATERIALS}))
     ratios = np.array(settings.reliability.load_ratios)[:, None]
-    load = (drawn["dead"] + ratios * drawn["live"]) / np.maximum(1.4, 1.2 + 1.6 * ratios)
-    shortfall = np.log(np.maximum(load, 1e-9) * strength(beam) / resistance) - error[0]
-    failure = special.ndtr((np.log(phis)[:, None, None] + shortfall) / max(error[1], 1e-3)) @ weights
+    over_factored = (drawn["dead"] + ratios * drawn["live"]) / np.maximum(1.4, 1.2 + 1.6 * ratios)
+    shortfall = np.log(np.maximum(over_factored, 1e-9) / resistance) - error[0]
+    failure = special.ndtr((np.log(loads)[:, None, None] + shortfall) / max(error[1], 1e-3)) @ weights
     return -special.ndtri(failure.clip(1e-300, 1 - 1e-12))
+
+
+def blended_error(frp_share: float, settings: Settings) -> tuple[float, float]:
+    """The mean and the standard deviation of log θ, between those of steel beams and of beams with FRP bars."""
+    steel, frp = settings.reliability.steel_error, settings.reliability.frp_error
+    bias = steel.bias + frp_share * (frp.bias - steel.bias)
+    variance = np.log1p((steel.cov + frp_share * (frp.cov - steel.cov)) ** 2)
+    return np.log(bias) - variance / 2, np.sqrt(variance)
+
+
+def design_indices(beams: Beams, strengths: Floats, scales: Floats, settings: Settings) -> Floats:
+    """β by beam, scale and load ratio, when each beam's factored moment is a scale times its strength (kN·m)."""
+    errors = [blended_error(share, settings) for share in section(beams).frp_share]
+    return np.array(
+        [
+            indices(peak_strength, beams[row : row + 1], errors[row], scales * strengths[row], settings)
+            for row in range(len(beams))
+        ]
+    )
 
 
 @dataclass(frozen=True)
@@ -72,7 +95,7 @@ class Curve:
 
 def curves(model: Predictor, reference: Beams, settings: Settings) -> dict[str, Curve]:
     """For each failure mode of section analysis, from a few sections spread over its shares of FRP."""
-    mode, found = section(reference).mode, {}
+    mode, by_mode = section(reference).mode, {}
     order = np.argsort(reference.Af * reference.ffu * reference.df / reference.plastic_moment, kind="stable")
     for name in sorted(set(mode)):
         rows = order[mode[order] == name]
@@ -80,6 +103,7 @@ def curves(model: Predictor, reference: Beams, settings: Settings) -> dict[str, 
         for row in np.unique(rows[np.linspace(0, len(rows) - 1, SECTIONS_PER_MODE).astype(int)]):
             beam = reference[row : row + 1]
             error = model.evidence.families[FAMILIES[int(beam.bonded[0])]].error(name)
-            betas.append(indices(model.model.strength, beam, error, PHIS, settings).min(axis=1))
-        found[name] = Curve(np.min(betas, axis=0))
-    return found
+            loads = PHIS * model.model.strength(beam)
+            betas.append(indices(model.model.strength, beam, error, loads, settings).min(axis=1))
+        by_mode[name] = Curve(np.min(betas, axis=0))
+    return by_mode

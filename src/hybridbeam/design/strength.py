@@ -1,63 +1,100 @@
-"""The design strength: the lower of a calibrated φ times the model, and an ACI-style φ times the stress block."""
+"""The design strength: the greatest factored strength of the bars, scaled to reach the target reliability."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import lru_cache
 
 import numpy as np
+from numpy.typing import NDArray
 
-from hybridbeam.design.reliability import curves
+from hybridbeam.design.factored import BASES, Factored, by_basis, factored, yield_strain
+from hybridbeam.design.scaling import SHARES, scales
 from hybridbeam.design.settings import Settings
-from hybridbeam.mechanics import Beams, Floats, aci, ratio_to_balanced, section
-from hybridbeam.models.design_range import design_sections
+from hybridbeam.errors import InputError
+from hybridbeam.mechanics import Beams, Flags, Floats
+from hybridbeam.mechanics.section import peak_strength
+from hybridbeam.models.builtin import BUILT_IN
 from hybridbeam.models.evidence import Predictor
+from hybridbeam.models.prediction import NO_TESTS
 
-SCOPE = (
-    "Flexural strength only. Shear, deflection, cracking, creep rupture, fatigue, anchorage and fire are not checked, "
-    "and this is not a code check."
+INPUTS = (
+    "A design strength and its checks take fc and fy as specified, and ffu as guaranteed. "
+    "A mean strength takes them as measured."
 )
+SCOPE = (
+    "Stresses, cracks and deflections in service often govern: `verify` checks them, given the service moments. "
+    "Shear, anchorage, fatigue and fire are not checked, and this is not a code check."
+)
+BONDED = "Bonded FRP gets no design strength here: its tests scatter too widely."
+NO_YIELD = "The steel does not yield before failure, so the beam fails with little warning."
 
 
 @dataclass(frozen=True)
 class DesignStrength:
-    """All with the environmental factor on ffu, as in `reduced`. Moments are in kN·m."""
+    """Moments are in kN·m."""
 
-    reduced: Beams
-    mode: np.ndarray
-    model_phi: Floats
-    model_moment: Floats
-    aci_phi: Floats
-    aci_moment: Floats
+    whole: Factored  # all the bars, with the environmental factor on ffu
+    moments: Floats  # a row for each of BASES
+    scale: Floats  # for reliability. This and the next two are at most 1.
+    by_model: Floats  # a registered model's mean strength over that by section analysis
+    by_controls: float  # the shift that control beams give
 
     @property
     def value(self) -> Floats:
-        return np.minimum(self.model_phi * self.model_moment, self.aci_phi * self.aci_moment)
+        return self.moments.max(axis=0) * self.scale * self.by_model * self.by_controls
+
+    @property
+    def reduced(self) -> Beams:
+        return self.whole.at.beams
+
+    @property
+    def basis(self) -> NDArray[np.object_]:
+        return np.array(BASES, dtype=object)[self.moments.argmax(axis=0)]
+
+    @property
+    def mode(self) -> NDArray[np.object_]:
+        """Of the stress block with all the bars. It may differ from that of the mean strength."""
+        return self.whole.at.mode
+
+    @property
+    def strain_over_yield(self) -> Floats:
+        """Of the deepest steel at failure; NaN with no tension steel."""
+        return self.whole.at.eps_s / yield_strain(self.reduced)
+
+    @property
+    def brittle_steel(self) -> Flags:
+        return self.strain_over_yield < 1
 
 
-@lru_cache(maxsize=32)
-def calibrated_phi(model: Predictor, settings: Settings) -> dict[str, float]:
-    """For each failure mode, over the design range and the load ratios."""
-    found = curves(model, design_sections(400, seed=0, ends=True), settings)
-    return {mode: curve.phi(settings.reliability.target_index) for mode, curve in found.items()}
+def design_strength(
+    model: Predictor, beams: Beams, settings: Settings, controls: Mapping[str, Floats] | None = None
+) -> DesignStrength:
+    """For beams with bars. `controls` are the log ratios of control beams, by family."""
+    if beams.bonded.any():
+        raise ValueError(BONDED)
+    whole = factored(beams.scaled(ffu=settings.factors.environment), settings.factors)
+    scale = np.interp(whole.at.frp_share, SHARES, scales(settings))
+    by_model, by_controls = np.ones(len(beams)), 1.0
+    if model.model is not BUILT_IN.get(model.name):
+        if "bars" not in model.evidence.families:
+            raise InputError(NO_TESTS["bars"], "model")
+        by_model = np.nan_to_num(model.model.strength(beams) / peak_strength(beams)).clip(0, 1)
+    if controls and "bars" in controls:
+        shift = model.evidence.families["bars"].scatter.interval(controls=controls["bars"])[0]
+        by_controls = min(1.0, float(np.exp(shift)))
+    return DesignStrength(whole, by_basis(whole, settings.factors), scale, by_model, by_controls)
 
 
-def aci_phi(s: Beams, settings: Settings) -> Floats:
-    """Rises linearly from the balanced ratio to 1.4 times it."""
-    ratio = np.nan_to_num(ratio_to_balanced(s), nan=np.inf)
-    return np.interp(ratio, [1, 1.4], [settings.factors.phi_tension, settings.factors.phi_compression])
-
-
-def design_strength(model: Predictor, s: Beams, settings: Settings) -> DesignStrength:
-    """For beams with bars. Bonded FRP has none."""
-    if s.bonded.any():
-        raise ValueError("bonded FRP has no design strength")
-    reduced = s.scaled(ffu=settings.factors.environment)
-    mode, phis = section(reduced).mode, calibrated_phi(model, settings)
-    model_phi = np.select([mode == name for name in phis], list(phis.values()))
-    return DesignStrength(
-        reduced, mode, model_phi, model.model.strength(reduced), aci_phi(reduced, settings), aci(reduced).Mu
-    )
-
-
-def minimum_tension(s: Beams) -> Floats:
-    """The least As·fy + Af·ffu, in N. This is our extension of the FRP rule, and its floor of 2.3 is unconfirmed."""
-    return np.maximum(0.41 * np.sqrt(s.fc), 2.3) * s.b * s.d
+def lowering_notes(strength: DesignStrength, settings: Settings) -> list[str]:
+    """By how much the codes' factored strength is lowered, and why."""
+    target = settings.reliability.target_index
+    causes = {
+        f"to reach a reliability index of {target:g}": strength.scale,
+        "since the model predicts less than section analysis": strength.by_model,
+        "for the control beams": np.array([strength.by_controls]),
+    }
+    notes = []
+    for cause, factors in causes.items():
+        if (cuts := 1 - factors).max(initial=0) >= 0.0005:
+            amount = f"{cuts.max():.1%}" if np.ptp(cuts) == 0 else f"up to {cuts.max():.1%}"
+            notes.append(f"The design strength is lowered by {amount} {cause}.")
+    return notes

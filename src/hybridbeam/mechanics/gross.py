@@ -7,14 +7,14 @@ from hybridbeam.mechanics.layers import Floats
 from hybridbeam.mechanics.stress_block import block_centroid
 
 
-def concrete_modulus(fc: Floats) -> Floats:
+def concrete_modulus(fc: Floats, root: float = 4700) -> Floats:
     """Ec = 4700·√fc, in MPa."""
-    return 4700 * np.sqrt(fc)
+    return root * np.sqrt(fc)
 
 
-def rupture_modulus(fc: Floats) -> Floats:
+def rupture_modulus(fc: Floats, root: float = 0.62) -> Floats:
     """fr = 0.62·√fc, in MPa."""
-    return 0.62 * np.sqrt(fc)
+    return root * np.sqrt(fc)
 
 
 def gross_inertia(beams: Beams) -> Floats:
@@ -25,7 +25,7 @@ def gross_inertia(beams: Beams) -> Floats:
     return inertia
 
 
-def cracking_moment(beams: Beams) -> Floats:
-    """Mcr = fr·Ig / yt, in kN·m."""
+def cracking_moment(beams: Beams, root: float = 0.62) -> Floats:
+    """Mcr = fr·Ig / yt, in kN·m, with fr = root·√fc."""
     to_tension_face = beams.height - block_centroid(beams, beams.height)
-    return rupture_modulus(beams.fc) * gross_inertia(beams) / to_tension_face / 1e6
+    return rupture_modulus(beams.fc, root) * gross_inertia(beams) / to_tension_face / 1e6
