@@ -130,7 +130,7 @@ def test_changed_data_is_not_served_from_old_searches_or_compared_with_old_runs(
 
 def test_a_failing_model_ends_neither_the_study_nor_up_in_the_registry(moved, command, monkeypatch):
     monkeypatch.setenv("HYBRIDBEAM_PYSR_PYTHON", "no-such-python")
-    monkeypatch.setattr("hybridbeam.stages.study.report", lambda *arguments: None)
+    monkeypatch.setattr("hybridbeam.stages.report.report", lambda *arguments: None)
     code, _, said = command("study", *STUDY, "models=[pysr,gpr]", "workers=1")
     assert code == 1
     assert said.index("pysr failed") < said.index("gpr residual") < said.index("champion") < said.index("without pysr")

@@ -1,5 +1,6 @@
 name: ann
 kind: learner
+quick: true # on a small table it needs no workers
 learner:
   _target_: sklearn.neural_network.MLPRegressor
   solver: lbfgs

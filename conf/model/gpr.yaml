@@ -1,5 +1,6 @@
 name: gpr
 kind: learner
+quick: true # on a small table it needs no workers
 max_rows: 5000 # an exact fit takes time in the cube of the rows
 learner:
   _target_: hybridbeam.models.gpr.GPR

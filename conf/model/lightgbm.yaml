@@ -1,5 +1,6 @@
 name: lightgbm
 kind: learner
+quick: true # on a small table it needs no workers
 learner:
   _target_: lightgbm.LGBMRegressor
   n_jobs: 1

@@ -1,5 +1,6 @@
 name: svr
 kind: learner
+quick: true # on a small table it needs no workers
 learner:
   _target_: sklearn.svm.SVR
 index:

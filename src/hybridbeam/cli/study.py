@@ -17,6 +17,6 @@ def run(arguments: argparse.Namespace) -> int:
     from hybridbeam.stages.study import study
 
     stages = ("train", "promote", "report") if arguments.command == "study" else (arguments.command,)
-    if failed := study(arguments.overrides, stages):
+    if failed := study(arguments.overrides, stages).failed:
         raise InputError(f"the study finished without {', '.join(failed)}, which failed as shown above")
     return 0

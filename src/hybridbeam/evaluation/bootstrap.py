@@ -28,6 +28,6 @@ def simultaneous_p_values(gains: Floats) -> Floats:
     own standard errors, and set against the greatest of those in each resample.
     """
     mean, resampled = gains.mean(axis=1, keepdims=True), bootstrap(gains, np.arange(gains.shape[1]))
-    spread = resampled.std(axis=1, keepdims=True) + 1e-9
+    spread = resampled.std(axis=1, keepdims=True) + 1e-6
     luckiest = ((resampled - mean) / spread).max(axis=0)
-    return np.where(mean[:, 0] > 1e-6, (luckiest >= mean / spread).mean(axis=1), 1.0)
+    return (luckiest >= mean / spread - 1e-3).mean(axis=1)

@@ -6,17 +6,24 @@ import os
 import signal
 import threading
 import time
+import warnings
 from collections.abc import Callable, Iterator
 from concurrent.futures import BrokenExecutor, CancelledError, Executor, Future
 from contextlib import contextmanager, suppress
+from importlib import import_module
 from typing import Any
 
 import psutil
 from joblib import cpu_count
 from joblib.externals.loky import ProcessPoolExecutor
+from joblib.externals.loky.process_executor import ShutdownExecutorError
 from threadpoolctl import threadpool_limits
 
 ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+STOPPED = (CancelledError, ShutdownExecutorError)  # what a pool's tasks raise once it has been shut down
+
+# Loky replaces a worker that has grown by 300 MB, which the learners' libraries alone can do. No task is lost.
+warnings.filterwarnings("ignore", "A worker stopped while some jobs", UserWarning)
 
 
 class Serial(Executor):
@@ -70,6 +77,17 @@ class Workers(Executor):
         with self.lock:
             self.stopped = True
         self.pool.shutdown(kill_workers=True)
+
+
+def _import(module: str) -> None:
+    import_module(module)
+
+
+def preload(pool: Executor, module: str) -> None:
+    """Start the workers now, on a slow import that they will need."""
+    if isinstance(pool, Workers):
+        for _ in range(pool.count):
+            pool.submit(_import, module)
 
 
 @contextmanager

@@ -41,12 +41,17 @@ class Job:
 
     @property
     def origin(self) -> str:
-        beams = f"{len(self.data.table)} {'simulated beams' if self.data.simulated else 'tests'}"
-        return f"It rests on {beams} ({self.data.name})." + f" Source: {self.data.credit}." * bool(self.data.credit)
+        beams = f"{self.plan.counted.sum()} {'simulated beams' if self.data.simulated else 'tests'}"
+        origin = f"It rests on {beams} ({self.data.name})."
+        if set_aside := (~self.plan.counted).sum():
+            origin += f" {set_aside} more are set aside as impossible."
+        return f"{origin} Source: {self.data.credit}." if self.data.credit else origin
 
     def evidence(self, predictions: pd.DataFrame) -> Evidence:
         """From the predictions for held-out studies, whatever the run's own split."""
-        notes = ["This model rests on simulated beams, not on tests. Do not design with it."] * self.data.simulated
+        notes = []
+        if self.data.simulated:
+            notes.append("This model rests on simulated beams, not on tests. Do not design with it.")
         if "by_study" not in predictions:
             notes.append("Its table had too few studies to hold one out, so nothing is known of its error beyond them.")
         elif self.data.studies_guessed:
@@ -56,11 +61,11 @@ class Job:
 
 
 @contextmanager
-def opened(config: Config) -> Iterator[Job]:
-    """Bad input is refused before the store is touched."""
+def opened(config: Config, table: Any = None) -> Iterator[Job]:
+    """Bad input is refused before the store is touched. `table`, a file or a DataFrame, stands for `data.path`."""
     split, _ = Split(**config["split"], seed=config["seed"]), Search(**config["search"])
     rule = Rule(**config["champion"])
-    data = load(**config["data"])
+    data = load(**config["data"] if table is None else config["data"] | {"path": table})
     plan, store = Plan.of(data.specimens, split), Store()
     with store.open() as client:
         from hybridbeam.tracking.names import check_name

@@ -1,42 +1,57 @@
 """Every model, then promotion and the report."""
 
-import logging
 from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 from hybridbeam.errors import InputError
-from hybridbeam.evaluation.workers import worker_pool
-from hybridbeam.stages.candidates import candidates
+from hybridbeam.evaluation.workers import preload, worker_pool
 from hybridbeam.stages.config import compose
-from hybridbeam.stages.job import opened
-from hybridbeam.stages.promote import promote
-from hybridbeam.stages.report import report
-from hybridbeam.stages.train import train
-from hybridbeam.tracking.store import store_errors
 
-log = logging.getLogger(__name__)
+if TYPE_CHECKING:
+    from hybridbeam.evaluation.choice import Run
+    from hybridbeam.stages.job import Job
+
+STAGES = ("train", "promote", "report")
 
 
-def study(overrides: Sequence[str], stages: Sequence[str] = ("train", "promote", "report")) -> list[str]:
-    """Returns the models that failed. Finished runs are kept, and searches resume, so it can simply be run again."""
-    if "train" in stages and any(override.lstrip("+~").startswith(("model=", "model.")) for override in overrides):
+@dataclass(frozen=True)
+class Outcome:
+    job: "Job"
+    runs: list["Run"]  # those that were compared
+    failed: list[str]  # the models that did not finish
+    report_folder: Path | None
+
+
+def study(overrides: Sequence[str], stages: Sequence[str] = STAGES, table: Any = None) -> Outcome:
+    """Finished runs are kept, and searches resume, so it can simply be run again.
+
+    `table` is a file or a DataFrame, in place of `data.path`.
+    """
+    shared = [override for override in overrides if not override.lstrip("+~").startswith(("model=", "model."))]
+    if "train" in stages and len(shared) < len(overrides):
         raise InputError("a study takes its models from a list: models=[gpr,svr]. Change one model with `train`")
-    overrides = [override for override in overrides if not override.lstrip("+~").startswith(("model=", "model."))]
-    config, failed = compose(overrides), []
+    config = compose(shared)
     listed = config["models"] if isinstance(config["models"], list) else [config["models"]]
-    names = [*listed, config["engine"]] if "train" in stages else []
-    configs = {name: compose([*overrides, f"model={name}"]) for name in names if name}
-    with opened(config) as job, worker_pool(config["workers"]) as pool:
-        for name, own in configs.items():
-            try:
-                train(own, job, pool, reuse=True)
-            except Exception as error:
-                if isinstance(error, (OSError, *store_errors())):  # the next model would fare no better
-                    raise
-                log.error("%s failed: %s", name, error)
-                failed.append(name)
-        found = candidates(job, overrides)
-        if "promote" in stages:
-            promote(job, found)
-        if "report" in stages:
-            report(config, job, found, pool)
-    return failed
+    with worker_pool(1 if list(stages) == ["promote"] else config["workers"]) as pool:
+        preload(pool, "hybridbeam.evaluation.trials")  # the workers start while this process imports MLflow
+        names = [name for name in (config["engine"], *listed) if name and "train" in stages]
+        configs = {name: compose([*shared, f"model={name}"]) for name in names}
+
+        from hybridbeam.stages.candidates import candidates
+        from hybridbeam.stages.job import opened
+        from hybridbeam.stages.promote import promote
+        from hybridbeam.stages.report import report
+        from hybridbeam.stages.train_all import train_all
+
+        with opened(config, table) as job:
+            failed = train_all(configs, job, pool)
+            runs = candidates(job, shared)
+            if "promote" in stages:
+                promote(job, runs)
+            folder = None
+            if "report" in stages:
+                report(config, job, runs, pool)
+                folder = Path("reports", job.data.name)
+    return Outcome(job, runs, failed, folder)

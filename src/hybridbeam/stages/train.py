@@ -4,6 +4,7 @@ import hashlib
 import json
 import logging
 import subprocess
+import threading
 from concurrent.futures import Executor
 from functools import cache
 from pathlib import Path
@@ -17,8 +18,9 @@ from hybridbeam.beams.schema import MEASURED
 from hybridbeam.beams.writing import write_table
 from hybridbeam.errors import InputError
 from hybridbeam.evaluation.assessment import Assessment, Task, assess
+from hybridbeam.evaluation.choice import CANDIDATES
 from hybridbeam.evaluation.tuning import Search
-from hybridbeam.evaluation.workers import worker_pool
+from hybridbeam.evaluation.workers import STOPPED, worker_pool
 from hybridbeam.models.own_columns import levels_of
 from hybridbeam.report import equation_figures, figures
 from hybridbeam.stages.config import Config, build
@@ -26,6 +28,9 @@ from hybridbeam.stages.job import Job, opened
 from hybridbeam.tracking import models, provenance, runs, trust
 
 log = logging.getLogger(__name__)
+
+SMALL_SEARCH = 5000  # rows times trials, of a learner that is marked `quick`
+ONE_AT_A_TIME = threading.Lock()  # Matplotlib and Hydra are not safe in threads
 
 
 @cache
@@ -43,7 +48,9 @@ def git_commit() -> str:
 
 def _settings(config: Config) -> Config:
     """The part of the config that shapes this model's result."""
-    keys = ["model", "split", "seed"] + ["target", "search"] * ("learner" in config["model"])
+    keys = ["model", "split", "seed"]
+    if "learner" in config["model"]:
+        keys += ["target", "search"]
     settings = {key: config[key] for key in keys}
     unused = {"index", "residual"} - {config["target"]["name"]}
     return settings | {"model": {key: value for key, value in config["model"].items() if key not in unused}}
@@ -65,7 +72,8 @@ def train(config: Config, job: Job, pool: Executor, *, reuse: bool = False) -> s
     model, settings = config["model"], _settings(config)
     if (rows := len(job.data.table)) > model.get("max_rows", rows):
         raise InputError(f"{model['name']} takes at most {model['max_rows']:,} rows, not {rows:,}. Use a tree model")
-    regressor, space = build(config, levels_of(job.data.specimens.beams))
+    with ONE_AT_A_TIME:
+        regressor, space = build(config, levels_of(job.data.specimens.beams))
     search = Search(**config["search"], seed=config["seed"])
     made_by = provenance.tags(settings)
     identity = json.dumps([made_by, job.comparable], sort_keys=True)
@@ -85,16 +93,19 @@ def train(config: Config, job: Job, pool: Executor, *, reuse: bool = False) -> s
         run.log(pd.json_normalize(settings).iloc[0].to_dict() | job.comparable | {"data": job.data.label})
         run.log_data(job.data)
         (run.folder / "config.yaml").write_text(OmegaConf.to_yaml(config), encoding="utf-8")
-        candidate, checkpoints = model["kind"] in ("learner", "mechanics"), job.store.folder / "searches" / fingerprint
-        result = assess(
-            Task(regressor, space, search, candidate, checkpoints, name), job.data.specimens, job.plan, pool
-        )
-        _record(run, result, job, name)
+        checkpoints = job.store.folder / "searches" / fingerprint
+        task = Task(regressor, space, search, model["kind"] in CANDIDATES, checkpoints, name)
+        try:
+            result = assess(task, job.data.specimens, job.plan, pool)
+        except STOPPED:
+            raise KeyboardInterrupt from None
+        with ONE_AT_A_TIME:
+            _record(run, result, job, name)
     log.info("%s: %s", name, _summary(result.metrics, job))
-    if failed := len(result.trials) and (result.trials["state"] == "failed").sum():
-        log.warning("  %d of its trials failed; trials.csv in the run says why", failed)
+    if failed := list(result.trials.get("state", ())).count("failed"):
+        log.warning("%s: %d of its trials failed; trials.csv in the run says why", name, failed)
     if hasattr(result.model, "equation_"):
-        log.info("  %s = %s", result.model.equation_.gives, result.model.equation_.text)
+        log.info("%s: %s = %s", name, result.model.equation_.gives, result.model.equation_.text)
     return run.id
 
 
@@ -121,6 +132,14 @@ def _summary(metrics: dict[str, float], job: Job) -> str:
     return summary
 
 
+def _is_small(config: Config, job: Job) -> bool:
+    """Whether the run takes less time than starting the workers would."""
+    model = config["model"]
+    if "learner" not in model:
+        return "engine" not in model["regressor"]
+    return model.get("quick", False) and len(job.data.table) * config["search"]["trials"] <= SMALL_SEARCH
+
+
 def train_one(config: Config, *, reuse: bool = False) -> str:
-    with opened(config) as job, worker_pool(config["workers"]) as pool:
+    with opened(config) as job, worker_pool(config["workers"] or (1 if _is_small(config, job) else None)) as pool:
         return train(config, job, pool, reuse=reuse)

@@ -1,0 +1,48 @@
+"""Training a study's models side by side, so that one's fits run while another is logged and drawn."""
+
+import logging
+from collections.abc import Mapping
+from concurrent.futures import BrokenExecutor, Executor, ThreadPoolExecutor
+
+from hybridbeam.evaluation.workers import Serial
+from hybridbeam.libraries import LibraryError
+from hybridbeam.stages.config import Config
+from hybridbeam.stages.job import Job
+from hybridbeam.stages.train import train
+from hybridbeam.tracking.store import store_errors
+
+log = logging.getLogger(__name__)
+
+AT_ONCE = 3
+
+
+def train_all(configs: Mapping[str, Config], job: Job, pool: Executor) -> list[str]:
+    """Returns the names of those that failed."""
+    threads = Serial() if isinstance(pool, Serial) else ThreadPoolExecutor(AT_ONCE)
+    try:
+        started = {name: threads.submit(_attempt, name, config, job, pool) for name, config in configs.items()}
+        errors = {name: attempt.result() for name, attempt in started.items()}
+    except BaseException:
+        pool.shutdown()  # which ends the runs that are under way
+        raise
+    finally:
+        threads.shutdown(cancel_futures=True)
+    for name in [name for name, error in errors.items() if isinstance(error, BrokenExecutor)]:
+        log.info("A worker died, perhaps of another model, so %s is trained again by itself.", name)
+        errors[name] = _attempt(name, configs[name], job, pool)
+    return [name for name, error in errors.items() if error]
+
+
+def _attempt(name: str, config: Config, job: Job, pool: Executor) -> Exception | None:
+    """The model's failure, if it fails."""
+    try:
+        train(config, job, pool, reuse=True)
+    except Exception as error:
+        if isinstance(error, (OSError, *store_errors())):  # the next model would fare no better
+            raise
+        if isinstance(error, LibraryError) and name == "sr":
+            log.warning("The study goes on without an equation. %s", error)
+            return None
+        log.error("%s failed: %s", name, error)
+        return error
+    return None
