@@ -43,6 +43,13 @@ def quoted(override: str) -> str:
     return f"{key}=" + ",".join("'" + each.replace("'", r"\'").replace("${", r"\${") + "'" for each in values)
 
 
+def _settings_beside(complaint: str) -> str:
+    """For an unknown key such as data.foo, the keys that its group does have."""
+    unknown = re.match(r"Could not override '(\w+)\.\w+'", complaint)
+    group = OmegaConf.select(OmegaConf.load(CONF / "config.yaml"), unknown[1]) if unknown else None
+    return f" The settings there are {', '.join(map(str, group))}." if isinstance(group, DictConfig) else ""
+
+
 @contextmanager
 def config_errors() -> Iterator[None]:
     """Hydra's complaints, as one message."""
@@ -57,7 +64,7 @@ def config_errors() -> Iterator[None]:
         raise InputError(f"this needs a value for {error.full_key}") from None
     except (HydraException, OmegaConfBaseException) as error:
         lines = [line for line in str(error).splitlines() if not line.startswith(("To append", "See http", " "))]
-        raise InputError(" ".join(lines)) from None
+        raise InputError(" ".join(lines) + _settings_beside(str(error))) from None
 
 
 def plain(config: DictConfig) -> Config:

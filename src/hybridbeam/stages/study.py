@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from hybridbeam.errors import InputError
 from hybridbeam.evaluation.workers import preload, worker_pool
-from hybridbeam.stages.config import compose
+from hybridbeam.stages.config import MECHANICS, compose
 
 if TYPE_CHECKING:
     from hybridbeam.evaluation.choice import Run
@@ -24,10 +24,13 @@ class Outcome:
     report_folder: Path | None
 
 
-def study(overrides: Sequence[str], stages: Sequence[str] = STAGES, table: Any = None) -> Outcome:
+def study(
+    overrides: Sequence[str], stages: Sequence[str] = STAGES, table: Any = None, *, only_listed: bool = False
+) -> Outcome:
     """Finished runs are kept, and searches resume, so it can simply be run again.
 
-    `table` is a file or a DataFrame, in place of `data.path`.
+    `table` is a file or a DataFrame, in place of `data.path`. With `only_listed`, the workspace's other runs on the
+    same data and folds take no part.
     """
     shared = [override for override in overrides if not override.lstrip("+~").startswith(("model=", "model."))]
     if "train" in stages and len(shared) < len(overrides):
@@ -36,7 +39,7 @@ def study(overrides: Sequence[str], stages: Sequence[str] = STAGES, table: Any =
     listed = config["models"] if isinstance(config["models"], list) else [config["models"]]
     with worker_pool(1 if list(stages) == ["promote"] else config["workers"]) as pool:
         preload(pool, "hybridbeam.evaluation.trials")  # the workers start while this process imports MLflow
-        names = [name for name in (config["engine"], *listed) if name and "train" in stages]
+        names = [name for name in (config["engine"], *listed, *MECHANICS) if name and "train" in stages]
         configs = {name: compose([*shared, f"model={name}"]) for name in names}
 
         from hybridbeam.stages.candidates import candidates
@@ -46,12 +49,14 @@ def study(overrides: Sequence[str], stages: Sequence[str] = STAGES, table: Any =
         from hybridbeam.stages.train_all import train_all
 
         with opened(config, table) as job:
-            failed = train_all(configs, job, pool)
-            runs = candidates(job, shared)
+            results = train_all(configs, job, pool)
+            run_ids = [result for result in results.values() if isinstance(result, str)]
+            runs = candidates(job, shared, run_ids if only_listed else None)
             if "promote" in stages:
                 promote(job, runs)
             folder = None
             if "report" in stages:
                 report(config, job, runs, pool)
                 folder = Path("reports", job.data.name)
+    failed = [name for name, result in results.items() if isinstance(result, Exception)]
     return Outcome(job, runs, failed, folder)

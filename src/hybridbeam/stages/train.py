@@ -72,8 +72,6 @@ def train(config: Config, job: Job, pool: Executor, *, reuse: bool = False) -> s
     model, settings = config["model"], _settings(config)
     if (rows := len(job.data.table)) > model.get("max_rows", rows):
         raise InputError(f"{model['name']} takes at most {model['max_rows']:,} rows, not {rows:,}. Use a tree model")
-    with ONE_AT_A_TIME:
-        regressor, space = build(config, levels_of(job.data.specimens.beams))
     search = Search(**config["search"], seed=config["seed"])
     made_by = provenance.tags(settings)
     identity = json.dumps([made_by, job.comparable], sort_keys=True)
@@ -85,6 +83,8 @@ def train(config: Config, job: Job, pool: Executor, *, reuse: bool = False) -> s
     if reuse and (done := runs.reusable(job.client, job.data.name, fingerprint)):
         log.info("%s: already trained, %s", name, _summary(done.data.metrics, job))
         return done.info.run_id
+    with ONE_AT_A_TIME:
+        regressor, space = build(config, levels_of(job.data.specimens.beams))
     trust.check_loadable(regressor, job.data.specimens)
 
     tags = job.tags | made_by | {"stage": "train", "model": model["name"], "target": target, "kind": model["kind"]}

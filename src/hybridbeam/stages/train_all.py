@@ -16,27 +16,26 @@ log = logging.getLogger(__name__)
 AT_ONCE = 3
 
 
-def train_all(configs: Mapping[str, Config], job: Job, pool: Executor) -> list[str]:
-    """Returns the names of those that failed."""
+def train_all(configs: Mapping[str, Config], job: Job, pool: Executor) -> dict[str, str | Exception | None]:
+    """For each name, its run's id or its failure; None if the equation's default engine cannot run here."""
     threads = Serial() if isinstance(pool, Serial) else ThreadPoolExecutor(AT_ONCE)
     try:
         started = {name: threads.submit(_attempt, name, config, job, pool) for name, config in configs.items()}
-        errors = {name: attempt.result() for name, attempt in started.items()}
+        results = {name: attempt.result() for name, attempt in started.items()}
     except BaseException:
         pool.shutdown()  # which ends the runs that are under way
         raise
     finally:
         threads.shutdown(cancel_futures=True)
-    for name in [name for name, error in errors.items() if isinstance(error, BrokenExecutor)]:
+    for name in [name for name, result in results.items() if isinstance(result, BrokenExecutor)]:
         log.info("A worker died, perhaps of another model, so %s is trained again by itself.", name)
-        errors[name] = _attempt(name, configs[name], job, pool)
-    return [name for name, error in errors.items() if error]
+        results[name] = _attempt(name, configs[name], job, pool)
+    return results
 
 
-def _attempt(name: str, config: Config, job: Job, pool: Executor) -> Exception | None:
-    """The model's failure, if it fails."""
+def _attempt(name: str, config: Config, job: Job, pool: Executor) -> str | Exception | None:
     try:
-        train(config, job, pool, reuse=True)
+        return train(config, job, pool, reuse=True)
     except Exception as error:
         if isinstance(error, (OSError, *store_errors())):  # the next model would fare no better
             raise
@@ -45,4 +44,3 @@ def _attempt(name: str, config: Config, job: Job, pool: Executor) -> Exception |
             return None
         log.error("%s failed: %s", name, error)
         return error
-    return None
