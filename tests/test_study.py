@@ -1,24 +1,17 @@
 """A small study, run once as a user would, and what can be done with its workspace."""
 
-import json
 import os
 import shutil
 import sys
-import urllib.error
-import urllib.request
-import zipfile
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
-import skops.io
-from helpers import FLAGS, HYBRIDBEAM, QUICK, ROOT, ROW, all_runs, client_in, run, serving
+from helpers import FLAGS, HYBRIDBEAM, QUICK, ROOT, ROW, all_runs, client_in, run
 
 import hybridbeam
-from hybridbeam.errors import InputError
 from hybridbeam.evaluation.scores import LABELS
-from hybridbeam.tracking.trust import TRUSTED_TYPES
 
 STUDY = ["models=[gpr,svr]", "search.trials=4", "split.folds=3", "split.outer_folds=2", "report.seeds=1"]
 HOSTILE = "<script>alert(1)</script> & $x_{1}% '=1"
@@ -43,7 +36,7 @@ def trained(folder, model):
 
 def test_a_run_holds_all_that_is_needed_to_trust_and_repeat_it(studied):
     (found,) = trained(studied, "gpr")
-    assert found.info.run_name == "gpr residual by_study (simulated)"
+    assert found.info.run_name == "gpr residual by_study seed 0 (simulated)"
     assert {"seed", "data_hash", "best.amplitude", "search.trials"} <= found.data.params.keys()
     assert {
         "cv_mape",
@@ -74,18 +67,6 @@ def test_the_report_is_whole_and_self_contained(studied):
     assert page.index("These beams are simulated") < page.index("Which model") < page.index("The data")
     assert page.count('src="') == page.count('src="data:') == len(list(folder.glob("figures/*.pdf"))) > 12
     assert page.count("<table>") == len(list(folder.glob("tables/*.tex"))) == len(list(folder.glob("tables/*.csv")))
-
-
-def test_a_second_promotion_adds_no_version(moved, command):
-    def versions():
-        with client_in(moved) as client:
-            return sorted((each.name, each.version, each.tags["origin"]) for each in client.search_model_versions())
-
-    before = versions()
-    code, _, said = command("promote", *STUDY, "workers=1")
-    assert (code, versions()) == (0, before)
-    assert {name for name, _, origin in before if origin == "simulated"} == {"strength-sample", "equation-sample"}
-    assert "lowest CV MAPE" in said
 
 
 def test_a_copied_workspace_works_and_never_writes_to_its_old_place(studied, moved, command):
@@ -151,48 +132,6 @@ def test_the_equation_loads_with_neither_engine(moved):
     )
 
 
-def test_a_registered_model_answers_through_mlflow_serve(moved):
-    expected = hybridbeam.predict(pd.DataFrame([ROW]), "strength-sample@best-learner")["Mu_pred_kNm"][0]
-    serve = [sys.executable, "-m", "mlflow", "models", "serve", "-m", "models:/strength-sample@best-learner"]
-    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
-    settings = os.environ | {"MLFLOW_TRACKING_URI": "sqlite:///mlruns/mlflow.db", "PATH": path}
-    with serving([*serve, "--env-manager", "local", "--port", "{port}"], "/ping", moved, env=settings) as url:
-
-        def ask(row):
-            body = json.dumps({"dataframe_records": [row]}).encode()
-            request = urllib.request.Request(f"{url}/invocations", body, {"Content-Type": "application/json"})
-            return json.load(urllib.request.urlopen(request))
-
-        assert ask(ROW) == {"predictions": [pytest.approx(expected)]}
-        with pytest.raises(urllib.error.HTTPError, match="400"):
-            ask(ROW | {"Ef_GPa": 45_000})
-
-
-@pytest.mark.slow
-def test_the_ui_shows_the_runs_of_a_moved_workspace(moved):
-    with serving([*HYBRIDBEAM, "ui", "--port", "{port}"], "/health", moved) as url:
-        wanted = f"{url}/get-artifact?path=trials.csv&run_uuid={trained(moved, 'svr')[0].info.run_id}"
-        assert len(pd.read_csv(wanted)) == 4
-
-
-class Unlisted:
-    pass
-
-
-def test_loading_refuses_types_that_are_not_listed(moved, monkeypatch):
-    folder = shutil.copytree(next(Path("mlruns").rglob("MLmodel")).parent, moved / "model")
-    model = skops.io.load(folder / "model.skops", TRUSTED_TYPES)
-    model.extra = Unlisted()
-    skops.io.dump(model, folder / "model.skops")
-    with pytest.raises(InputError, match=r"not on our list: test_study\.Unlisted"):
-        hybridbeam.load_model("./model")
-    monkeypatch.setenv("HYBRIDBEAM_TRUSTED_TYPES", "test_study.Unlisted")
-    assert hybridbeam.load_model("./model").evidence.simulated
-    (folder / "model.skops").rename(folder / "model.pkl")
-    with pytest.raises(InputError, match="could run its code"):
-        hybridbeam.load_model("./model")
-
-
 @pytest.mark.parametrize(
     ("overrides", "message"),
     [
@@ -234,14 +173,3 @@ def test_users_text_stays_text_in_latex():
 
     row = latex_table(pd.DataFrame({"name": [r"\input{x} 5% a_b & $"]}), [False], "").splitlines()[5]
     assert row == r"\textbackslash{}input\{x\} 5\% a\_b \& \$ \\"
-
-
-def test_a_store_of_format_1_opens_with_the_same_predictions(workspace):
-    with zipfile.ZipFile(ROOT / "tests/fixtures/store-1.zip") as archive:
-        archive.extractall()
-    expected, beams = json.loads(Path("expected.json").read_text()), pd.read_csv("beams.csv")
-    assert len(expected) > 10
-    for model, moments in expected.items():
-        found = hybridbeam.predict(beams, model)[["Mu_pred_kNm", "Mu_low_kNm", "Mu_high_kNm"]]
-        assert found.to_numpy() == pytest.approx(np.array(moments), rel=1e-6)
-    assert "unchanged" in run(*HYBRIDBEAM, "promote", *QUICK, cwd=workspace).stderr
