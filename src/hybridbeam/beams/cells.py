@@ -22,11 +22,6 @@ MAX_CELLS = 40_000_000
 HEADER_WITHIN = 50  # rows
 LEAST_NAMED = 3  # quantities that make a row a header
 
-NO_HEADER = (
-    f"no header in the first {HEADER_WITHIN} rows names the beams' columns, such as b_mm, ds_mm, As_mm2 and fc_MPa. "
-    "Rename them, or give a column map"
-)
-
 
 @dataclass(frozen=True)
 class Grid:
@@ -39,6 +34,13 @@ class Grid:
 def within(count: int, limit: int, what: str) -> None:
     if count > limit:
         raise InputError(f"it has {count:,} {what}, and the limit is {limit:,}")
+
+
+def no_header(options: Options) -> str:
+    return (
+        f"no header in the first {HEADER_WITHIN} rows names columns such as b_mm, ds_mm, As_mm2 and fc_MPa. "
+        f"For each column with another name, {options.remedy('column', 'Breite', 'b_mm')}"
+    )
 
 
 def count_named(row: Iterable[str], options: Options) -> int:
@@ -87,7 +89,7 @@ def _delimiter(head: str, options: Options) -> str:
         for each in "\t;|,"
     }
     if max(named.values()) < LEAST_NAMED:
-        raise InputError(NO_HEADER)
+        raise InputError(no_header(options))
     return max(named, key=named.__getitem__)
 
 

@@ -47,7 +47,8 @@ class UserColumn:
         return list(filter(None, map(parse_bars, self.texts)))
 
     def source(self, column: Column) -> Source:
-        return Source.of(self.name, self.cells, column, self.header.unit)
+        source = Source.of(self.name, self.given, column, self.header.unit)
+        return Source.of(self.name, self.cells, column, self.header.unit) if source.numbers.is_text.any() else source
 
 
 @dataclass

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 import pandas as pd
 
-from hybridbeam.beams.cells import HEADER_WITHIN, LEAST_NAMED, NO_HEADER, Grid, count_named
+from hybridbeam.beams.cells import HEADER_WITHIN, LEAST_NAMED, Grid, count_named, no_header
 from hybridbeam.beams.header_rows import is_unit, join_header_rows
 from hybridbeam.beams.headers import understand
 from hybridbeam.beams.options import Options
@@ -73,7 +73,8 @@ def _count_numbers(texts: list[str]) -> int:
 
 
 def _without_numbers(cells: pd.DataFrame) -> dict[int, list[str]]:
-    for position in cells.columns:
+    likeliest = cells.head(2 * HEADER_WITHIN).apply(lambda column: column.str.fullmatch(_NUMBER).sum())
+    for position in likeliest.sort_values(ascending=False).index:  # the first leaves few rows for the others
         cells = cells[~cells[position].str.fullmatch(_NUMBER)]
     texts = cells.to_numpy().tolist()
     return {row: [" ".join(cell.split()) for cell in each] for row, each in zip(cells.index, texts, strict=True)}
@@ -94,7 +95,7 @@ def _headers(cells: pd.DataFrame, wordy: dict[int, list[str]], options: Options)
     starts = sorted(row for row in named if named[row] >= LEAST_NAMED)
     starts = [row for row in starts if row in wordy or named[row] > _count_numbers(top[row])]
     if not starts or starts[0] > HEADER_WITHIN:
-        raise InputError(NO_HEADER)
+        raise InputError(no_header(options))
     headers: list[list[int]] = []
     for start in starts:
         if headers and start in headers[-1]:

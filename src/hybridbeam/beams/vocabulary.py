@@ -168,14 +168,15 @@ WORDS |= {"afrp": WORDS["af"], "bfrp": WORDS["bf"]}  # alone, these are symbols 
 WEAK = {"a", "pf", "ps", "wf", "n", "nf", "l", "l0", "ln", "m", "dc", "d1", "be", "fm", "med", "layers"}
 
 # Words that show a column to be about something else: loads, results, stirrups, adhesives or a code's limits.
-OTHER_SUBJECTS = set(
-    """load loads loading force deflection displacement crack cracks cracking strain stress fs ff curvature ductility
+_OTHER_SUBJECTS = """
+    load loads loading force deflection displacement crack cracks cracking strain stress fs ff curvature ductility
     stiffness energy neutral predicted pred calculated calc theoretical analytical aci fe fem design understood
     balanced bal rhob rhofb rhosb rhobal min max minimum maximum req required limit utilisation equivalent eq eqv
     stirrup stirrups link links shear transverse av asv asw afv afw rhov rhosv rhosw rhofv rhow fyv fyw fyt spacing
-    adhesive epoxy resin bond anchor anchorage wrap jacket bearing support aggregate density kg volume weight mass cost
-    price age day days time temperature corrosion loss gross rhoeff afef ases ash astm aspect content kn kip kips""".split()  # noqa: SIM905
-)
+    adhesive epoxy resin bond anchor anchorage wrap jacket bearing support aggregate density kg volume weight mass
+    cost price age day days time temperature corrosion loss gross rhoeff afef ases ash astm aspect content kn kip kips
+"""
+OTHER_SUBJECTS = set(_OTHER_SUBJECTS.split())
 OTHER_PARTS = frozenset({"top", "compression", "flange", "prestress", *LAYERS})  # than the first layers in tension
 
 _LOOKALIKES = str.maketrans({"′": "'", "’": "'", "‘": "'", "`": "'", "´": "'", "ʹ": "'"})

@@ -16,7 +16,7 @@ from typing import Any
 import pandas as pd
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, CellError, SheetVisibleEnum
 
-from hybridbeam.beams.cells import LEAST_NAMED, MAX_COLUMNS, NO_HEADER, Grid, most_named, within
+from hybridbeam.beams.cells import LEAST_NAMED, MAX_COLUMNS, Grid, most_named, no_header, within
 from hybridbeam.beams.options import Options
 from hybridbeam.errors import InputError
 
@@ -114,7 +114,9 @@ def _sheet_with_beams(path: Path, options: Options) -> tuple[str, Rows, list[Any
         sheets = {name: book.get_sheet_by_name(name, load_merged_cells=True) for name in names}
     with_beams = [name for name, sheet in sheets.items() if _has_header(sheet, options)]
     if not with_beams:
-        raise InputError(NO_HEADER + (f". Hidden sheets, such as {hidden[0]!r}, must be named" if hidden else ""))
+        raise InputError(
+            no_header(options) + (f". Hidden sheets, such as {hidden[0]!r}, must be named" if hidden else "")
+        )
     if len(with_beams) > 1:
         listed = " and ".join(map(repr, with_beams))
         error = SeveralSheets(f"sheets {listed} hold beams. Choose one with {options.remedy('sheet')}", "sheet")
