@@ -88,6 +88,8 @@ def reading(tmp_path):
             "Size (cm),,Bars,,Stirrups,Concrete\nb,d,As (mm2),fy,fy,fc\n25,35,875,420,280,30",
             {"b_mm": 250, "ds_mm": 350},
         ),
+        ("Beam,b,h,d,As,,fy,fc\n,,,,bottom,top,,\nB1,250,400,350,875,200,420,30", {"As_mm2": 875, "As_comp_mm2": 200}),
+        (one_row(HYBRID, "Af", **{"FRP bars": "-"}), {"Af_mm2": 0}),
         ("Beam,b,d,Steel,,fc\n,,,As,fy,\n,in,in,in2,ksi,ksi\nB1,10,14,1,60,4", {"b_mm": 254, "As_mm2": 645.16}),
     ],
 )
@@ -167,6 +169,8 @@ def test_an_unread_column_of_the_section_stops_the_command_until_it_is_ignored(r
         (one_row(STEEL, "fc", **{"fc (ksi)": 4000}), "between 1.015 and 36.26 ksi, not 4000 ksi"),
         ("250,400,350,875,420,30\n" + one_row(STEEL), "row 1 holds numbers"),
         (one_row(STEEL) + one_row(STEEL, "b", Width=25), "row 3 starts another table"),
+        ("Es,210\n" + one_row(STEEL), "row 1 holds numbers"),
+        ("b,d,As,fy,fc\n,,,,cube\n250,350,875,420,30", "is a cube strength"),
         (one_row(STEEL) + "250;400;350;875;420;30", "row 3, column 'b'"),
         ('Beam,b,d,As,fy,fc\n"B1,250,350,875,420,30\nB2,250,350,875,420,30', "row 2 is not closed"),
         ("b,d,As,fy,fc,Mu,Note\n250,350,875,420,30,99,\n250,350,875,420,30,5,99,", "row 3, it has more cells"),
@@ -320,7 +324,7 @@ FORMS = [
 ]
 
 
-@settings(max_examples=int(__import__('os').environ.get('N',60)),phases=['generate'])
+@settings(max_examples=60)
 @given(
     columns=st.tuples(*map(st.sampled_from, FORMS)).flatmap(st.permutations),
     ordinary=st.lists(st.sampled_from(list(ORDINARY)), max_size=3, unique=True),

@@ -78,7 +78,7 @@ class UserColumns:
         positive = source.numbers.by_point > 0
         if not positive.any():
             return None if source.numbers.is_text.any() else np.nan
-        units = [source.unit] if source.unit else possible_units(ours, self.stated_units)
+        units = [source.unit] if source.unit else possible_units(ours, self.stated_units - {"m"})
         medians = [
             float(np.median(numbers[positive])) * FACTORS[ours.unit][unit]
             for unit in units

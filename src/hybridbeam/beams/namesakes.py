@@ -64,17 +64,19 @@ def _words(columns: UserColumns) -> None:
 
 
 def _overall_depth(columns: UserColumns) -> None:
-    """`Depth`, and `D` beside a small b, a cover or an effective depth, is the height unless another column is."""
+    """`Depth` and `D` are the height, unless another column is. Only beside a capital B may `D` be d in capitals."""
     has_cover = any("cover" in column.header.concepts for column in columns)
-    small_b = any(column.header.stem in ("b", "bw") for column in columns.giving("b_mm"))
+    in_capitals = any(column.header.stem.isupper() for column in columns.giving("b_mm"))
     for column in columns.open_to_doubt("d_mm"):
         stem, others = column.header.stem, len(columns.giving("d_mm", "ds_mm")) > 1
         if not re.fullmatch(r"(?i:(?:beam|section)?[ _]?depth)?[ ,_]*D?", stem):
             continue
         if columns.typical(column, "h_mm") is None and (others or columns.giving("df_mm")):  # a bar's diameter
             _pass(column)
-        elif not columns.giving("h_mm") and (stem != "D" or has_cover or small_b or others):
+        elif not columns.giving("h_mm") and (stem != "D" or has_cover or others or not in_capitals):
             columns.take(column, "h_mm", "the overall depth, and not the effective depth")
+        else:
+            columns.take(column, "d_mm", "the effective depth")
 
 
 def _flange(columns: UserColumns) -> None:

@@ -110,7 +110,11 @@ def interpret(frame: pd.DataFrame, options: Options | None = None) -> Reading:
 def _interpret(body: Body, options: Options) -> Reading:
     if body.cells.empty:
         raise InputError("the table has no beams")
-    columns = user_columns(body.cells, options)
+    cells = body.cells
+    if body.faults:  # cells that lie under the wrong headers must not sway how a column is read
+        cells = cells.copy()
+        cells.loc[list(body.faults)] = ""
+    columns = user_columns(cells, options)
     settle(columns, options)
     refuse_unread(columns, options)
 
@@ -210,5 +214,7 @@ def _given(body: Body, columns: UserColumns, draft: Draft, table: pd.DataFrame, 
             numbers = Numbers.parse(cells)
             if not numbers.is_text.any() and numbers.marks <= marks:
                 cells = pd.Series(numbers.by_comma if "," in marks else numbers.by_point, cells.index)
+        if body.faults:
+            cells = cells.astype(object).mask(cells.index.isin(body.faults), given.iloc[:, column.position])
         given.isetitem(column.position, cells)
     return given

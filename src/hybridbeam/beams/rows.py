@@ -7,7 +7,7 @@ import pandas as pd
 
 from hybridbeam.beams.cells import HEADER_WITHIN, LEAST_NAMED, Grid, count_named, no_header
 from hybridbeam.beams.header_rows import is_unit, join_header_rows
-from hybridbeam.beams.headers import understand
+from hybridbeam.beams.headers import QUANTITIES, understand
 from hybridbeam.beams.options import Options
 from hybridbeam.errors import InputError
 
@@ -36,7 +36,9 @@ def body_of(grid: Grid, options: Options) -> Body:
     headers = _headers(cells, wordy, options)
     titles = [row for row in range(1, headers[0][0]) if any(_texts(cells, row))]
     for row in titles:
-        if _count_numbers(_texts(cells, row)) >= LEAST_NAMED:
+        texts = _texts(cells, row)
+        sets_a_value = _count_numbers(texts) and any(understand(text).quantity in QUANTITIES for text in texts)
+        if sets_a_value or _count_numbers(texts) >= LEAST_NAMED:
             raise InputError(
                 f"row {row} holds numbers, but lies above the header in row {headers[0][0]}. Move it down or delete it"
             )
@@ -84,6 +86,8 @@ def _remark(texts: list[str]) -> bool:
     """A heading or a footnote: words in a cell or two. One word with a digit, such as B7, is a beam's name."""
     filled = [text for text in texts if text]
     line = " ".join(filled)
+    if re.fullmatch(r"[-=_:`\s]{3,}", line):  # a rule
+        return True
     is_name = re.fullmatch(r"\S*\d\S*", line)
     return len(filled) <= 3 and not is_name and len(re.findall(r"\d+", line)) < 5 and bool(re.search(r"[^\W\d]", line))
 
@@ -108,13 +112,21 @@ def _headers(cells: pd.DataFrame, wordy: dict[int, list[str]], options: Options)
             texts = _texts(cells, row)
             if not any(texts):
                 continue
-            telling = sum(is_unit(text) or bool(understand(text).quantity) for text in texts)
-            only_a_unit = [is_unit(text) for text in texts if text.strip("-")] == [True]
-            if _count_numbers(texts) or not (telling >= 2 or only_a_unit):
+            if _count_numbers(texts) or not _continues_header(texts, below):
                 break
             rows.append(row)
         headers.append(rows)
     return headers
+
+
+def _continues_header(texts: list[str], header: list[str]) -> bool:
+    """Whether a row holds units, or names such as "top" and "cube". A heading of its own starts further left."""
+    if sum(is_unit(text) or bool(understand(text).quantity) for text in texts) >= 2:
+        return True
+    first = next(position for position, text in enumerate(texts) if text)
+    of_numbers = [position for position, name in enumerate(header) if understand(name).quantity in QUANTITIES]
+    known = any(understand(text).complete or understand(text).other_subject for text in texts)
+    return is_unit(texts[first]) or (known and first >= max(min(of_numbers, default=0), 1))
 
 
 def _groups_columns(above: list[str], header: list[str]) -> bool:

@@ -7,7 +7,7 @@ from hybridbeam.beams.bars import parse_bars
 from hybridbeam.beams.categories import fibres
 from hybridbeam.beams.draft import Draft
 from hybridbeam.beams.headers import QUANTITIES
-from hybridbeam.beams.numbers import ABSENT, Numbers
+from hybridbeam.beams.numbers import ABSENT, DASHES, Numbers
 from hybridbeam.beams.plies import read_plies
 from hybridbeam.beams.schema import COLUMNS, MEASURED
 from hybridbeam.beams.vocabulary import LAYERS
@@ -64,7 +64,7 @@ def _area_of_bars(draft: Draft, area: str) -> None:
         draft.fault(unread, name, "{!r} is not bars as we write them: 3Ø20, 3#6, 2D12+1D10 or Ø12@150")
         differ = np.abs(areas - draft.get(area)) > BARS_DIFFER * areas
         draft.fault(differ, name, f"{{}} does not agree with column {_braced(draft.header(area))}; remove one of them")
-        areas = np.where(text.isin(["0", "0.0"]), 0, areas)
+        areas = np.where(text.isin([*DASHES, "0", "0.0", "none", "None"]), 0, areas)
     draft.fill(area, areas, name)
     if any(parsed):
         draft.bars[name] = pd.Series(np.array([str(bars or "") for bars in parsed])[codes], text.index, dtype="str")

@@ -121,4 +121,4 @@ def _unread_values(column: UserColumn, columns: UserColumns) -> str | None:
         return None
     if kind == "depth" and columns.typical(column, "ds_mm") is None:  # a diameter or a deflection
         return None
-    return quantity_of(concepts) or example
+    return example if kind == "depth" else quantity_of(concepts) or example

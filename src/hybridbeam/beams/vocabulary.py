@@ -133,7 +133,7 @@ _SPELLINGS = {
     "top steel area": "asc a's astop asprime ascomp",
     "top area": "acomp",
     "top frp area": "a'f afc aftop afcomp",
-    "effective depth": "deff",
+    "effective depth": "deff h0",
     "steel depth": "ds dst dsteel",
     "frp depth": "df dfrp dgfrp dcfrp",
     "top depth": "dsc d's dprime dcomp dc",

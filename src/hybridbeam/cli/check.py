@@ -67,8 +67,9 @@ def _check(reading: "Reading", everything: bool) -> int:
         print("\nThe table has no measured moment (Mu_kNm), so it can be predicted, but not trained on or audited.")
     elif len(valid):
         labelled, guessed = with_labels(valid)
-        groups = "series, guessed for want of a study column" if guessed else "studies"
-        print(f"\n{labelled['study'].nunique()} {groups}")
+        count = labelled["study"].nunique()
+        named = "study" if count == 1 else "studies"
+        print(f"\n{count} {'series, guessed for want of a study column' if guessed else named}")
         for title, lines in audit(labelled).items():
             _show(title, lines, everything)
     return 1 if faults else 0
@@ -90,7 +91,8 @@ def _span(table: "pd.DataFrame", name: str) -> str:
 
     if name not in QUANTITIES or name not in table or table[name].isna().all():
         return ""
-    return f": {table[name].min():g} to {table[name].max():g} {sign(QUANTITIES[name].unit)}"
+    ends = dict.fromkeys(f"{end:.5g}" for end in (table[name].min(), table[name].max()))
+    return f": {' to '.join(ends)} {sign(QUANTITIES[name].unit)}"
 
 
 def _show(title: str, lines: list[str], everything: bool) -> None:
