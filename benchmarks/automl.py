@@ -12,29 +12,31 @@ from pathlib import Path
 import numpy as np
 from flaml import AutoML
 
-from hybridbeam.evaluation.choice import nested_champion
 from hybridbeam.evaluation.scores import percent_errors
 from hybridbeam.evaluation.workers import worker_pool
-from hybridbeam.models.targets import Scaling, unscaled
+from hybridbeam.models.targets import Index, Residual, Target
 from hybridbeam.stages.candidates import candidates
 from hybridbeam.stages.config import compose
 from hybridbeam.stages.job import Job, opened
 from hybridbeam.stages.train import train
 
 
-def flaml_mape(job: Job, target: str, seconds: float) -> float:
-    rows, Mu = unscaled(job.data.table, target), job.data.table["Mu_kNm"].to_numpy()
-    predicted = np.empty(len(Mu))
+def flaml_mape(job: Job, target: Target, seconds: float) -> float:
+    specimens = job.data.specimens
+    rows = target.rows(specimens.beams).tested(specimens.Mu, specimens.study_numbers)
+    predicted, metric = np.empty(len(specimens)), "mape" if isinstance(target, Index) else "mae"
     for part in job.plan.nested:
-        scaling = Scaling().fit(rows[part.rows])
-        seen, unseen = scaling.transform(rows[part.rows]), scaling.transform(rows[~part.rows])
-        automl = AutoML(
-            task="regression", metric="mape" if target == "index" else "mae", verbose=0, seed=0, mlflow_logging=False
-        )
+        seen, unseen = rows[part.rows], rows[part.held_out]
+        scaling, budget = target.scaling(seen), seconds / len(job.plan.nested)
+        automl = AutoML(task="regression", metric=metric, verbose=0, seed=0, mlflow_logging=False)
         validation = {"eval_method": "cv", "n_splits": 5, "split_type": "group", "groups": seen.studies}
-        automl.fit(seen.X, seen.labels(Mu[part.rows]), time_budget=seconds / len(job.plan.nested), **validation)
-        predicted[~part.rows] = unseen.moments(automl.predict(unseen.X))
-    return percent_errors(Mu, predicted).mean()
+        automl.fit(target.inputs(seen, scaling), target.labels(seen), time_budget=budget, **validation)
+        predicted[part.held_out] = target.moments(automl.predict(target.inputs(unseen, scaling)), unseen, scaling)
+    return mape(job, predicted)
+
+
+def mape(job: Job, predicted: np.ndarray) -> float:
+    return percent_errors(job.data.specimens.Mu, predicted)[job.plan.counted].mean()
 
 
 if __name__ == "__main__":
@@ -49,12 +51,7 @@ if __name__ == "__main__":
                 for model in config["models"]:
                     train(compose([*overrides, f"model={model}"]), job, pool)
             seconds = time.perf_counter() - start
-            ours = percent_errors(
-                job.data.table["Mu_kNm"], nested_champion(candidates(job, overrides), job.plan)[0]
-            ).mean()
-            print(
-                f"{sys.argv[1]}, {seconds:.0f} s each. Our champion, chosen in each outer fold: MAPE {ours:.2f}%",
-                flush=True,
-            )
-            for target in "index", "residual":
-                print(f"FLAML on target={target}: MAPE {flaml_mape(job, target, seconds):.2f}%", flush=True)
+            ours = mape(job, job.rule.nested_champion(candidates(job, overrides), job.plan)[0])
+            print(f"{sys.argv[1]}, {seconds:.0f} s each. Our nested champion: MAPE {ours:.2f}%", flush=True)
+            for target in Index(), Residual():
+                print(f"FLAML on {target}: MAPE {flaml_mape(job, target, seconds):.2f}%", flush=True)

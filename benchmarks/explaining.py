@@ -10,11 +10,10 @@ from functools import partial
 
 import numpy as np
 import shap
+from threadpoolctl import threadpool_limits
 
 from hybridbeam.beams.dataset import load
-from hybridbeam.beams.schema import beams_of
 from hybridbeam.evaluation import shapley
-from hybridbeam.evaluation.workers import one_thread
 from hybridbeam.stages.config import build, compose
 
 
@@ -25,9 +24,12 @@ def timed(function: Callable[[], np.ndarray]) -> tuple[float, np.ndarray]:
 
 
 def compare(data: str, *overrides: str) -> None:
-    table = load(data).table
-    model = build(compose(overrides))[0].fit(table, table["Mu_kNm"])
-    index, rows = shapley.index_of_mixtures(model, beams_of(table)), np.random.default_rng(0).permutation(len(table))
+    specimens = load(data).specimens.kept
+    model = build(compose(overrides))[0].fit(specimens)
+    index, rows = (
+        shapley.index_of_mixtures(model, specimens.beams),
+        np.random.default_rng(0).permutation(len(specimens)),
+    )
     beams, background = rows[:40], rows[-shapley.BACKGROUND :]
     explainer = shap.KernelExplainer(index, np.repeat(background[:, None], 8, axis=1))
     kernel = partial(explainer.shap_values, np.repeat(beams[:, None], 8, axis=1), l1_reg=False, silent=True)
@@ -45,7 +47,7 @@ def compare(data: str, *overrides: str) -> None:
 
 
 if __name__ == "__main__":
-    one_thread()
+    threadpool_limits(1)
     for name in "frp_bars", "bonded":
         for model_overrides in ["model=section"], ["model=gpr"], ["model=xgboost", "target=index"]:
             compare(name, *model_overrides)

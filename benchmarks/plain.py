@@ -1,5 +1,6 @@
 """The paper's recipe as a plain script: the seven libraries as they come, Optuna TPE, five folds, one process."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -15,6 +16,8 @@ from sklearn.preprocessing import MinMaxScaler
 from sklearn.svm import SVR
 from sklearn.tree import DecisionTreeRegressor
 from xgboost import XGBRegressor
+
+Predict = Callable[[np.ndarray], np.ndarray]
 
 
 def learner(name: str, trial: optuna.Trial, seed: int) -> Any:
@@ -65,18 +68,20 @@ def learner(name: str, trial: optuna.Trial, seed: int) -> Any:
     return NGBRegressor(Base=tree, minibatch_frac=share("rows", 0.5, 1), verbose=False, **boosting)
 
 
-def tune(name: str, inputs: np.ndarray, index: np.ndarray, folds: np.ndarray, trials: int, seed: int) -> float:
-    """The best CV MAPE in percent. The MAPE of the strength index is that of Mu."""
+def tune(name: str, inputs: np.ndarray, index: np.ndarray, folds: np.ndarray, trials: int, seed: int) -> Predict:
+    """The best trial's model, refitted on all these rows. The MAPE of the strength index is that of Mu."""
+
+    def fitted(trial: Any, rows: np.ndarray) -> Predict:
+        model = make_pipeline(MinMaxScaler(), learner(name, trial, seed)).fit(inputs[rows], index[rows])
+        return lambda asked: model[-1].predict(model[0].transform(asked))
 
     def objective(trial: optuna.Trial) -> float:
         errors = []
         for fold in np.unique(folds):
             held = folds == fold
-            model = make_pipeline(MinMaxScaler(), learner(name, trial, seed)).fit(inputs[~held], index[~held])
-            predicted = model[-1].predict(model[0].transform(inputs[held]))
-            errors.append(np.mean(np.abs(predicted / index[held] - 1)))
+            errors.append(np.mean(np.abs(fitted(trial, ~held)(inputs[held]) / index[held] - 1)))
         return 100 * np.mean(errors)
 
     study = optuna.create_study(sampler=optuna.samplers.TPESampler(seed=seed))
     study.optimize(objective, n_trials=trials, catch=ValueError)  # NGBoost can diverge
-    return study.best_value
+    return fitted(study.best_trial, np.ones(len(index), bool))

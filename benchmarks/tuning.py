@@ -1,13 +1,12 @@
 """Tuning the seven learners on `frp_bars`, beside the plain script: the same ranges, folds and number of trials.
 
-    python benchmarks/tuning.py [--seeds 0 1 2] [--models gpr svr]
+    python benchmarks/tuning.py [--seeds 0 1 2] [--models gpr svr] [--trials 100]
 
-The plain side takes long, so its results are kept in reports/benchmarks/plain/. Delete them to measure it again.
-Ours includes tracking, and the further fits that a run makes for its test score and intervals.
+The plain script and ours run one after the other, each held to one core; then ours runs again on all cores. Quality is
+the error of the tuned model on the held-out fifth. Ours includes tracking, and the further fits for its intervals.
 """
 
 import argparse
-import json
 import multiprocessing
 import os
 import tempfile
@@ -18,32 +17,39 @@ from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from typing import Any
 
+import psutil
+
 MODELS = ["svr", "gpr", "rf", "xgboost", "lightgbm", "catboost", "ngboost"]
-KEPT = Path("reports/benchmarks/plain")
+Results = dict[str, dict[str, float]]
 
 
-def plain_side(model: str, seed: int, trials: int) -> dict[str, float]:
+def plain_side(models: list[str], seed: int, trials: int) -> Results:
+    start = time.perf_counter()
+    import numpy as np
     import optuna
     import plain
 
-    from hybridbeam.beams.inputs import eight_inputs
-    from hybridbeam.beams.public import frp_bars
-    from hybridbeam.beams.schema import beams_of
+    from hybridbeam.beams.dataset import load
     from hybridbeam.evaluation.splits import Split
+    from hybridbeam.models.targets import Index
 
     optuna.logging.set_verbosity(optuna.logging.ERROR)
     warnings.simplefilter("ignore")
-    split, table = Split("random", seed=seed), frp_bars()
-    train = table[~split.test_rows(table)]
-    s = beams_of(train)
-    index = train["Mu_kNm"].to_numpy() / s.plastic_moment
-    wall, processor = time.perf_counter(), time.process_time()
-    best = plain.tune(model, eight_inputs(s).to_numpy(), index, split.fold_numbers(train), trials, seed)
-    # On a busy machine the wall time would flatter us, so the plain script is charged the lesser of the two.
-    return {"seconds": min(time.perf_counter() - wall, time.process_time() - processor), "cv_mape": best}
+    split, specimens = Split("random", seed=seed), load("frp_bars").specimens
+    rows, test = Index().rows(specimens.beams), split.test_rows(specimens)
+    index, folds = specimens.Mu / rows.base, split.fold_numbers(specimens[~test])
+    results = {"start-up": {"seconds": time.perf_counter() - start}}
+    for name in models:
+        start = time.perf_counter()
+        predicted = plain.tune(name, rows.X[~test], index[~test], folds, trials, seed)(rows.X[test])
+        results[name] = {
+            "seconds": time.perf_counter() - start,
+            "mape": 100 * np.abs(predicted / index[test] - 1).mean(),
+        }
+    return results
 
 
-def our_side(models: list[str], seed: int, trials: int) -> dict[str, dict[str, float]]:
+def our_side(models: list[str], seed: int, trials: int) -> Results:
     """Start-up is the imports, the new store, the workers, and one run that tunes nothing."""
     start = time.perf_counter()
     from hybridbeam.evaluation.workers import worker_pool
@@ -51,49 +57,47 @@ def our_side(models: list[str], seed: int, trials: int) -> dict[str, dict[str, f
     from hybridbeam.stages.job import opened
     from hybridbeam.stages.train import train
 
-    if mirror := os.environ.get("HYBRIDBEAM_MIRROR"):
-        os.environ["HYBRIDBEAM_MIRROR"] = str(Path(mirror).resolve())
-    overrides, found = ["experiment=paper", "data=frp_bars", f"seed={seed}", f"search.trials={trials}"], {}
+    overrides, results = ["experiment=paper", "data=frp_bars", f"seed={seed}", f"search.trials={trials}"], {}
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
-        with opened(compose(overrides)) as job, worker_pool(os.cpu_count()) as pool:
+        with opened(compose(overrides)) as job, worker_pool(len(psutil.Process().cpu_affinity())) as pool:
             train(compose([*overrides, "model=section"]), job, pool)
-            found["start-up"] = {"seconds": time.perf_counter() - start}
-            for model in models:
+            results["start-up"] = {"seconds": time.perf_counter() - start}
+            for name in models:
                 start = time.perf_counter()
-                run = job.client.get_run(train(compose([*overrides, f"model={model}"]), job, pool))
-                found[model] = {"seconds": time.perf_counter() - start, "cv_mape": run.data.metrics["cv_mape"]}
-    return found
+                run = job.client.get_run(train(compose([*overrides, f"model={name}"]), job, pool))
+                results[name] = {"seconds": time.perf_counter() - start, "mape": run.data.metrics["test_mape"]}
+    return results
 
 
-def in_new_process(function: Callable[..., Any], *arguments: Any) -> Any:
-    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
-        return pool.submit(function, *arguments).result()
+def on_cores(cores: list[int], side: Callable[..., Results], *arguments: Any) -> Results:
+    psutil.Process().cpu_affinity(cores)
+    return side(*arguments)
 
 
 def main() -> None:
     import pandas as pd
 
-    from hybridbeam.files import write_text
-
     parser = argparse.ArgumentParser()
     parser.add_argument("--seeds", type=int, nargs="+", default=[0, 1, 2])
     parser.add_argument("--models", nargs="+", default=MODELS)
     parser.add_argument("--trials", type=int, default=100)
-    asked, rows = parser.parse_args(), []
+    asked, rows, cores = parser.parse_args(), [], psutil.Process().cpu_affinity()
+    if mirror := os.environ.get("HYBRIDBEAM_MIRROR"):
+        os.environ["HYBRIDBEAM_MIRROR"] = str(Path(mirror).resolve())
+    sides = {"plain": (cores[:1], plain_side), "one core": (cores[:1], our_side), "all cores": (cores, our_side)}
     for seed in asked.seeds:
-        for model, ours in in_new_process(our_side, asked.models, seed, asked.trials).items():
-            kept = KEPT / f"{model}-{seed}-{asked.trials}.json"
-            if model in MODELS and not kept.exists():
-                print(f"plain script: {model}, seed {seed}", flush=True)
-                write_text(kept, json.dumps(in_new_process(plain_side, model, seed, asked.trials)))
-            theirs = json.loads(kept.read_text()) if model in MODELS else {}
-            rows.append({"model": model} | ours | {f"plain_{name}": value for name, value in theirs.items()})
-    table = pd.DataFrame(rows).groupby("model", sort=False).mean()
-    table.loc["all"] = table.agg({name: "sum" if "seconds" in name else "mean" for name in table})
-    table["times_faster"] = table["plain_seconds"] / table["seconds"]
-    table["mape_change_pct"] = 100 * (table["cv_mape"] / table["plain_cv_mape"] - 1)
-    print(table.round(2).to_string())
+        for label, side in sides.items():
+            print(f"seed {seed}: {label}", flush=True)
+            with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
+                results = process.submit(on_cores, *side, asked.models, seed, asked.trials).result()
+            rows += [{"model": name, "side": label} | result for name, result in results.items()]
+    means = pd.DataFrame(rows).pivot_table(["seconds", "mape"], "model", "side", sort=False)
+    seconds, mape = means["seconds"].copy(), means["mape"].copy()
+    for label, names in ("without ngboost", means.index.drop("ngboost", errors="ignore")), ("all", means.index):
+        seconds.loc[label], mape.loc[label] = seconds.loc[names].sum(), mape.loc[names].mean()
+    faster = seconds.rdiv(seconds["plain"], axis=0).drop(columns="plain")
+    print(pd.concat({"seconds": seconds, "times faster": faster, "held-out MAPE": mape}, axis=1).round(2).to_string())
 
 
 if __name__ == "__main__":
