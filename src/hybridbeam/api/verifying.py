@@ -14,7 +14,7 @@ from hybridbeam.beams.reading import Reading
 from hybridbeam.beams.schema import beams_of, values
 from hybridbeam.beams.typed import Beam, read_beam
 from hybridbeam.beams.units import Units
-from hybridbeam.design.checks import UNCHECKED, Verification, verification
+from hybridbeam.design.checks import UNCHECKED, Verification, notes_on, verification
 from hybridbeam.design.columns import as_schedule, verified_columns
 from hybridbeam.design.demands import Demands, impossible_demands, refuse_impossible
 from hybridbeam.design.settings import Settings, load_settings
@@ -89,6 +89,18 @@ class Verifier:
         table = self.reading.table.iloc[rows]
         strength = design_strength(self.model, beams_of(table, self.model.model.columns), self.settings, self.controls)
         return verification(strength, Demands.of(table), self.settings)
+
+    def notes(self, verified: Verification) -> list[str]:
+        """On one beam's checks."""
+        return [*self.model.evidence.notes, *notes_on(verified, self.settings)]
+
+    def sheet(self, position: int, project: str, name: str) -> str:
+        """One row's calculation sheet, as HTML."""
+        from hybridbeam.report.sheet import verification_sheet
+
+        beam, verified = beams_of(self.reading.table.iloc[[position]]), self.verification([position])
+        notes = [*self.reading.notes, *self.notes(verified)]
+        return verification_sheet(beam, verified, notes, self.settings, self.units, project, name)
 
     def results(self) -> pd.DataFrame:
         errors, batches, lowered = self.errors(), [], []

@@ -46,9 +46,9 @@ def run(arguments: argparse.Namespace, beam: dict[str, str]) -> int:
 
 
 def _lines(assessed: "Assessed", units: "Units") -> dict[str, str]:
-    prediction, design = assessed.prediction, assessed.design
+    prediction, design, model = assessed.prediction, assessed.design, assessed.model.name
     lines = {
-        "Mean strength": f"{units.show(prediction['pred'], 'kNm')} (model {assessed.model.name}; not a design strength)",
+        "Mean strength": f"{units.show(prediction['pred'], 'kNm')} (model {model}; not a design strength)",
         f"{assessed.level}% interval": " to ".join(units.show(prediction[end], "kNm") for end in ("low", "high")),
         "Failure mode": prediction["mode"],
     }

@@ -64,11 +64,10 @@ def run(arguments: argparse.Namespace) -> int:
 
 def _one_beam(arguments: argparse.Namespace, verifier: "Verifier", results: "pd.DataFrame") -> int:
     from hybridbeam.design.assessed import check_rows
-    from hybridbeam.design.checks import notes_on
 
     verified, units = verifier.verification([0]), verifier.units
     checks, strength = check_rows(verified, units), verified.strength
-    notes = [*verifier.reading.notes, *verifier.model.evidence.notes, *notes_on(verified, verifier.settings)]
+    notes = [*verifier.reading.notes, *verifier.notes(verified)]
     if arguments.calculation:
         write_text(arguments.calculation, verifier.sheet(0, arguments.project, arguments.name))
     if arguments.json:
@@ -119,7 +118,7 @@ def _tally(results: "pd.DataFrame") -> list[str]:
     if len(failing):
         worst = failing.iloc[failing["utilisation"].argmax()]
         lines.append(
-            f"FAILING: {len(failing)}. The worst is row {worst.name}: {worst['governs']}, at {worst['utilisation']:.3f}."
+            f"FAILING: {len(failing)}. The worst is row {worst.name}: {worst.governs}, at {worst.utilisation:.3f}."
         )
     if len(errors):
         lines.append(

@@ -27,7 +27,7 @@ MOST_SIZES = 30
 
 
 def read_catalogue(table: pd.DataFrame | str | PathLike[str], units: Units, price_per_litre: float) -> list[Size]:
-    """A header may state its unit. A price is for a metre, or with US units for a foot; without one, it is by volume."""
+    """A header may state its unit. A price is for a metre, or in US units a foot; with none, it is by volume."""
     with naming("catalogue"):
         cells = table if isinstance(table, pd.DataFrame) else _cells(Path(table))
         columns = _columns([str(header) for header in cells.columns])

@@ -49,7 +49,7 @@ def verified_columns(verified: Verification, units: Units) -> pd.DataFrame:
     columns = {
         "design_strength_kNm": verified.strength.value,
         "design_mode": verified.strength.mode,
-        "least_area_mm2": checks["minimum"].demand,
+        "minimum_area_mm2": checks["minimum"].demand,
         "Mcr_kNm": verified.deflections.Mcr,
         "fs_service_MPa": np.where(has_steel, section.steel_stresses(service).max(axis=0), np.nan),
         "fs_limit_MPa": np.where(has_steel, checks["steel_stress"].limit, np.nan),
