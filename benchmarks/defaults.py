@@ -10,6 +10,7 @@ import pandas as pd
 from sklearn.svm import SVR
 
 from hybridbeam.beams.dataset import load
+from hybridbeam.beams.screen import fully_bonded_strength
 from hybridbeam.beams.specimens import Specimens
 from hybridbeam.evaluation import calibration
 from hybridbeam.evaluation.choice import Rule, Run
@@ -37,14 +38,19 @@ class FewTerms(Residual):
 
 
 def corrections(specimens: Specimens, terms: tuple[str, ...]) -> str:
-    """Each is linear in one or both terms, with a ridge penalty and an absolute loss."""
+    """Each is linear in one or both terms, with a ridge penalty and an absolute loss, and meets section on its own."""
     beams = pd.DataFrame({"study": specimens.study, "Mu_kNm": specimens.Mu})
     runs = [Run("", "section", "", "mechanics", 0, beams.assign(untuned=section(specimens.beams).Mu))]
     for used in *combinations(terms, 1), terms:
         model = Learned(SVR(kernel="linear", C=0.01, epsilon=0.02), FewTerms(used))
         moments = OutOfFold(model, specimens, Split().fold_numbers(specimens, FOLDS)).result()["Mu"]
         runs.append(Run("", " and ".join(used), "", "learner", 0, beams.assign(untuned=moments)))
-    return Rule().champion(runs)[1]
+    lines = []
+    for run in runs[1:]:
+        raised = (run.predictions["untuned"] > 1.05 * fully_bonded_strength(specimens.beams)).mean()
+        why = Rule().champion([runs[0], run])[1]
+        lines.append(f"{why} It puts {raised:.0%} of the beams over 5% above section analysis with a perfect bond.")
+    return "\n  ".join(lines)
 
 
 def interval(specimens: Specimens) -> str:

@@ -62,7 +62,7 @@ def test_the_best_of_many_needs_a_wider_margin():
     champion, why = Rule().champion([SECTION, run("better", 0.189 + LUCK), *crowd])
     assert champion is SECTION
     assert "better, has an error of 18.90% against 20.00% in cross-validation, which could be luck" in why
-    assert "allowing for 9 challengers" in why
+    assert "as the best of 9" in why
 
 
 def test_the_lowest_error_among_the_proven_wins():

@@ -39,7 +39,7 @@ class Analysis(Model):
 
 
 class Default(Model):
-    """No correction from the public tests passes the champion's test, so it has none."""
+    """It has no correction from the public tests: none both passes the champion's test and makes physical sense."""
 
     summary = "Section analysis up to the peak: the steel alone, if that outlasts the FRP"
 
