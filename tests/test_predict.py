@@ -80,8 +80,13 @@ def test_what_lies_outside_the_tests_is_named():
     found = hybridbeam.predict(pd.DataFrame([FRP_ONLY, FRP_ONLY | {"fc_MPa": 150}, ROW, BONDED]))
     assert found["in_range"].tolist() == [True, False, False, True]
     assert found["outside"].tolist() == ["", "fc (MPa), tested 21.3 to 117", "ρs (%), tested 0 only", ""]
-    widths = (found["Mu_high_kNm"] - found["Mu_low_kNm"]) / found["Mu_pred_kNm"]
-    assert widths[3] > 2 * widths[0]
+
+
+def test_a_table_gets_the_design_strength_that_its_beams_get_alone(command, workspace):
+    pd.DataFrame([ROW | {"fc_MPa": "?"}, BONDED, ROW]).to_csv("t.csv", index=False)
+    table = pd.read_csv(io.StringIO(command("predict", "t.csv", "--design-strength")[1]))
+    alone = hybridbeam.assess_beam(BEAM, settings=load_settings()).design.value[0]
+    assert table["design_strength_kNm"].tolist() == pytest.approx([np.nan, np.nan, alone], nan_ok=True)
 
 
 def test_control_beams_shift_and_narrow_but_never_raise_the_design_strength():

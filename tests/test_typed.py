@@ -107,7 +107,7 @@ def test_a_closed_pipe_is_quiet(workspace):
     with subprocess.Popen([*HYBRIDBEAM, "predict", "t.csv"], stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
         process.stdout.readline()
         process.stdout.close()
-        assert (process.stderr.read(), process.wait()) == (b"", 0)
+        assert (process.stderr.read(), process.wait()) == (b"", 141)
 
 
 def test_running_out_of_memory_is_one_message(capsys):

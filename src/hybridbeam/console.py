@@ -1,5 +1,7 @@
 """What a command shows: its progress and notes, and its errors without a traceback."""
 
+import atexit
+import gc
 import logging
 import os
 import sys
@@ -17,6 +19,8 @@ def show_progress() -> None:
 def exit_code(command: Callable[[], int | None]) -> int:
     for stream in sys.stdout, sys.stderr:  # Windows gives a pipe a code page that has no ρ
         stream.reconfigure(encoding="utf-8", errors="replace")  # type: ignore[union-attr]
+    gc.set_threshold(200_000)  # or collecting garbage takes a third of the time that imports do
+    atexit.register(gc.freeze)
     show_progress()
     try:
         code = command() or 0
@@ -24,7 +28,7 @@ def exit_code(command: Callable[[], int | None]) -> int:
         return code
     except BrokenPipeError:  # the reader has all that it wants, as with `| head`
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python complains as it exits
-        return 0
+        return 141  # as other commands do
     except FieldErrors as error:
         for field, reason in error.fields.items():
             print(f"error: --{field.replace('_', '-')}: {reason}", file=sys.stderr)

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
@@ -18,6 +18,9 @@ from hybridbeam.mechanics import Floats
 from hybridbeam.models import builtin
 from hybridbeam.models.evidence import FAMILIES, Predictor, by_family
 from hybridbeam.models.prediction import NO_TESTS, answer
+
+if TYPE_CHECKING:
+    from hybridbeam.design.settings import Settings
 
 ModelName = str | Predictor
 
@@ -98,6 +101,7 @@ def predict(
     calibrate: Table | None = None,
     level: int | None = None,
     units: str = "si",
+    settings: "Settings | None" = None,
     options: Options | None = None,
 ) -> pd.DataFrame:
     """The table, with each beam's predicted strength: a mean, not a design strength.
@@ -105,12 +109,19 @@ def predict(
     Adds `Mu_pred_kNm`, `Mu_low_kNm`, `Mu_high_kNm` (or `_kipft`), `mode`, `in_range`, `outside` and `error`. A row that
     cannot be computed has only its `error`. `calibrate` holds tests from the same series. What else the user should
     know is in the result's `attrs["notes"]`. If the table has measured moments, `attrs["scores"]` compares with them.
+    With `settings`, it adds `design_strength_kNm` too.
     """
-    return predict_and_compare(table, model, calibrate=calibrate, level=level, units=units, options=options)[0]
+    return predict_and_compare(table, model, calibrate, level, units, settings, options)[0]
 
 
 def predict_and_compare(
-    table: Table, model: ModelName, *, calibrate: Table | None, level: int | None, units: str, options: Options | None
+    table: Table,
+    model: ModelName,
+    calibrate: Table | None,
+    level: int | None,
+    units: str,
+    settings: "Settings | None",
+    options: Options | None,
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
     """What `predict` gives, and the `measured` moment beside the answer, in kN·m, for the beams that have both."""
     shown, options, predictor = Units(units), options or Options(), load_model(model)
@@ -119,10 +130,18 @@ def predict_and_compare(
     controls = control_beams(predictor, calibrate, options, beside_a_table=True)
     beams, possible = reading.table, possible_rows(reading)
     notes = model_notes(predictor, beams.filter(["As_mm2", "Af_mm2", "tf_mm"]).iloc[possible], controls, level)
-    batches = [
-        answer(predictor, beams_of(beams.iloc[rows], predictor.model.columns), level or LEVEL, controls).set_axis(rows)
-        for rows in np.array_split(possible, len(possible) // BATCH + 1)
-    ]
+    batches = []
+    for rows in np.array_split(possible, len(possible) // BATCH + 1):
+        batch = beams_of(beams.iloc[rows], predictor.model.columns)
+        answered = answer(predictor, batch, level or LEVEL, controls, shown)
+        if settings:
+            from hybridbeam.design.columns import design_columns
+            from hybridbeam.design.strength import INPUTS, SCOPE
+
+            designed = design_columns(predictor, batch, settings, controls, shown)
+            notes = list(dict.fromkeys([*notes, *designed.attrs["notes"], INPUTS, SCOPE]))
+            answered = answered.join(designed)
+        batches.append(answered.set_axis(rows))
     answers = pd.concat(batches).reindex(np.arange(len(beams)))
 
     added: dict[str, Any] = {
@@ -132,6 +151,7 @@ def predict_and_compare(
     added |= dict(answers.filter(regex="^p_").items())  # each mode's probability
     added["in_range"] = answers["outside"].eq("").astype("boolean").mask(answers["pred"].isna())
     added["outside"] = answers["outside"].fillna("")
+    added |= dict(answers.filter(regex="^design_").items())
     added["error"] = answers["error"].fillna(reading.messages()).fillna("")
     if predictor.evidence.simulated:
         added["basis"] = "simulated"

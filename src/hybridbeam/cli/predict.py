@@ -23,7 +23,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--plot", type=Path, metavar="FILE", help="measured against predicted moments (default: a .png beside --out)"
     )
     parser.add_argument("--level", type=int, help="of the interval, in percent (default 90)")
-    parser.add_argument("--design-strength", action="store_true", help="for one beam: give its design strength too")
+    parser.add_argument("--design-strength", action="store_true", help="give the design strength too")
     parser.add_argument(
         "--calculation", type=Path, metavar="HTML", help="for one beam: write a printable calculation sheet"
     )
@@ -52,13 +52,20 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def _table(arguments: argparse.Namespace) -> int:
-    if arguments.design_strength or arguments.calculation or arguments.settings:
-        raise InputError("a design strength and a calculation sheet are for one beam, given as flags")
+    if arguments.calculation or arguments.input:
+        raise InputError("--calculation and --input are for one beam, given as flags. `verify` writes a table's sheets")
     from hybridbeam.api.predicting import predict_and_compare
     from hybridbeam.beams.writing import write_csv, write_json, write_table
 
+    settings = None
+    if arguments.design_strength or arguments.settings:
+        from hybridbeam.design.settings import load_settings
+
+        settings = load_settings(arguments.settings)
     how = {name: getattr(arguments, name) for name in ("calibrate", "level", "units")}
-    result, tests = predict_and_compare(arguments.table, arguments.model, **how, options=options.reading_of(arguments))
+    result, tests = predict_and_compare(
+        arguments.table, arguments.model, **how, settings=settings, options=options.reading_of(arguments)
+    )
     if arguments.plot and tests.empty:
         raise InputError("--plot needs measured moments, in a column such as Mu_kNm")
     if arguments.out:
