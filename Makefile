@@ -8,14 +8,14 @@ PIN := "$(BIN)/uv" pip compile pyproject.toml --universal --python-version 3.11 
 PYSR ?= $(HOME)/.cache/hybridbeam/pysr
 export PATH := $(BIN):$(PATH)
 
-.PHONY: study test test-slow test-pysr test-wheel lint setup pysr constants pins
+.PHONY: study test test-slow test-pysr test-wheel test-clone test-platforms lint setup pysr constants pins
 
 study: $(READY) data/sample.csv
-	"$(BIN)/dvc" repro --keep-going
+	"$(BIN)/dvc" repro
 
 # Not `dvc repro --pull`, which skips a stage whose outputs are gone, such as a deleted report.
 data/sample.csv: | $(READY)
-	"$(BIN)/dvc" pull data.dvc
+	"$(BIN)/dvc" pull --quiet --remote sample data.dvc
 
 test: $(DEV)
 	"$(BIN)/pytest" -n 2 --dist loadfile
@@ -29,8 +29,16 @@ test-pysr: $(DEV) pysr
 test-wheel: $(READY)
 	scripts/check-install $(PYTHON)
 
+test-clone:
+	scripts/check-clone $(PYTHON)
+
+test-platforms: $(READY)
+	scripts/check-platforms
+
 lint: $(DEV)
 	ruff check . && ruff format --check . && mypy && lint-imports
+	@! dvc status --json | grep -Eq '"(src|conf|params.yaml)[^"]*": ("modified"|[{])' \
+		|| { echo "dvc.lock is out of date: run make study, and commit it"; exit 1; }
 
 setup: $(DEV)
 

@@ -1,72 +1,68 @@
+# The runs themselves are kept by MLflow. A stage's output is a receipt for them: see docs/pipeline.md.
 vars:
-  - conf/config.yaml:models
   - run: python -m hybridbeam.stages.pipeline
 
 stages:
   identify:
-    cmd: ${run} identify "data=${data}" ${overrides}
+    cmd: ${run} identify
     always_changed: true
+    deps: [data/sample.csv]
     outs:
-      - mlruns/receipts/store.txt: &receipt {cache: false, persist: true}
-      - mlruns/receipts/table.txt: *receipt
+      - mlruns/receipts/table.txt: &receipt {cache: false, persist: true}
 
-  data:
-    cmd: ${run} data "data=${data}" ${overrides}
+  prepare:
+    cmd: ${run} prepare
+    params: [data, models, experiment, engine, target, seed, search, split, overrides]
     deps:
-      - data
-      - &store mlruns/receipts/store.txt
       - mlruns/receipts/table.txt
-      - conf/config.yaml
-      - conf/data
+      - conf
       - src/hybridbeam/beams
-    outs:
-      - mlruns/receipts/data.txt: *receipt
-
-  train:
-    foreach: ${models}
-    do:
-      cmd: ${run} train ${item} "data=${data}" ${overrides}
-      deps:
-        - conf/model/${item}.yaml
-        - *store
-        - &table mlruns/receipts/data.txt
-        - &root conf/config.yaml
-        - conf/experiment
-        - conf/search
-        - conf/split
-        - conf/target
-        - src/hybridbeam/evaluation
-        - src/hybridbeam/mechanics
-        - src/hybridbeam/models
-      outs:
-        - mlruns/receipts/train/${item}.txt: *receipt
-
-  equation:
-    cmd: ${run} equation "data=${data}" ${overrides}
-    deps:
-      - conf/model/sr.yaml
-      - conf/model/pysr.yaml
-      - *store
-      - *table
-      - *root
-      - conf/experiment
-      - conf/split
       - src/hybridbeam/evaluation
       - src/hybridbeam/mechanics
       - src/hybridbeam/models
       - src/hybridbeam/symbolic
     outs:
-      - mlruns/receipts/train/equation.txt: *receipt
+      - mlruns/receipts/planned: *receipt
 
-  promote:
-    cmd: ${run} promote "data=${data}" ${overrides}
-    deps: [mlruns/receipts/train]
+  train:
+    foreach: ${models}
+    do:
+      cmd: ${run} train ${item}
+      deps:
+        - mlruns/receipts/planned/${item}.txt
+      outs:
+        - mlruns/receipts/done/${item}.txt: *receipt
+
+  equation:
+    cmd: ${run} equation
+    deps: [mlruns/receipts/planned/equation.txt]
     outs:
-      - mlruns/receipts/promote.txt: *receipt
+      - mlruns/receipts/done/equation.txt: *receipt
 
   report:
-    cmd: ${run} report "data=${data}" ${overrides}
-    deps: [mlruns/receipts/promote.txt, *root, src/hybridbeam/design, src/hybridbeam/report]
+    cmd: ${run} report
+    deps:
+      - mlruns/receipts/done
+      - mlruns/receipts/planned/report.txt
+      - src/hybridbeam/design
+      - src/hybridbeam/report
     outs:
       - mlruns/receipts/report.txt: *receipt
-      - reports: *receipt
+
+metrics:
+  - reports/metrics.json
+
+plots:
+  - reports/errors.csv:
+      template: bar_horizontal
+      x: mape
+      y: model
+      x_label: Mean absolute percentage error on held-out beams (%)
+      title: Error of each model
+  - reports/parity.csv:
+      template: scatter
+      x: Mu_kNm
+      y: Mu_pred_kNm
+      x_label: Measured strength (kN·m)
+      y_label: Predicted strength (kN·m)
+      title: The champion on held-out beams

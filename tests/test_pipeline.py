@@ -1,5 +1,7 @@
 """The DVC pipeline, in a copy of the project as git would check it out."""
 
+import csv
+import json
 import os
 import re
 import shutil
@@ -8,6 +10,10 @@ from pathlib import Path
 
 import pytest
 from helpers import ROOT, all_runs, run
+
+from hybridbeam.errors import InputError
+from hybridbeam.stages.config import compose
+from hybridbeam.stages.parameters import Parameters
 
 
 @pytest.fixture
@@ -39,36 +45,78 @@ def edit(file, pattern, replacement):
     file.write_text(re.sub(pattern, replacement, file.read_text(), count=1, flags=re.M))
 
 
+def repro(clone, options=""):
+    """The stages that ran."""
+    return set(re.findall(r"Running stage '(.*)'", clone(f"dvc repro {options}").stdout)) - {"identify"}
+
+
+def keep_it_small(clone, models):
+    small = {"models": models, "engine": "null", "  trials": 2, "  outer_folds": 0}
+    for key, value in (small | {"overrides": "report.seeds=1 workers=1"}).items():
+        edit(clone.folder / "params.yaml", rf"^{key}: .*", f"{key}: {value}")
+
+
+def trained(folder):
+    return [each.data.tags["model"] for each in all_runs(folder) if each.data.tags["stage"] == "train"]
+
+
 @pytest.mark.slow
 def test_the_pipeline_runs_what_has_changed_and_nothing_else(clone):
-    def repro(options=""):
-        return set(re.findall(r"Running stage '(.*)'", clone(f"dvc repro {options}").stdout)) - {"identify"}
-
     folder = clone.folder
-    edit(folder / "conf/config.yaml", r"^models: .*", "models: [gpr, svr]")
-    edit(
-        folder / "params.yaml",
-        r"^overrides: .*",
-        "overrides: search.trials=3 split.outer_folds=0 report.seeds=1 engine=null",
-    )
-    everything = {"data", "train@gpr", "train@svr", "equation", "promote", "report"}
-    assert repro("--pull") == everything
-    assert repro() == set()
+    keep_it_small(clone, "[section, svr]")
+    everything = {"prepare", "train@section", "train@svr", "equation", "report"}
+    assert repro(clone, "--pull") == everything
+    assert repro(clone) == set()
 
-    edit(folder / "conf/model/svr.yaml", "high: 0.1,", "high: 0.2,")
+    before = trained(folder)
     edit(folder / "conf/model/svr.yaml", "C: 0.04", "C: 0.05")
-    assert repro() == {"train@svr", "promote", "report"}
+    assert repro(clone) == {"prepare", "train@svr", "report"}
+    assert sorted(trained(folder)) == sorted([*before, "svr"])
 
-    shutil.rmtree(folder / "mlruns")
-    assert repro("--pull") == everything  # as in a fresh clone, whose lock file is up to date
-    assert {each.data.tags.get("model") for each in all_runs(folder)} >= {"gpr", "svr", "section", "aci"}
+    # As in a fresh clone: the lock file is up to date, and there are no runs.
+    clone("git commit -qam locked && rm -r mlruns/* reports")
+    assert repro(clone, "--pull") == everything
+    assert clone("git status --porcelain").stdout == ""
+    assert "svr" in trained(folder)
 
-    clone("head -n 120 data/sample.csv > ../mine.csv")
-    edit(folder / "params.yaml", r"^data: .*", "data: ../mine.csv")
-    assert repro() == everything
-    assert (folder / "reports/mine/index.html").exists()
-    clone("head -n 110 data/sample.csv > ../mine.csv")
-    assert "train@gpr" in repro()
+    shutil.rmtree(folder / "reports/sample")
+    assert repro(clone) == {"report"}
+
+    clone("head -n 120 data/sample.csv > '../my tests.csv'")
+    edit(folder / "params.yaml", r"^data: .*", "data: ../my tests.csv")
+    assert repro(clone, "train@svr") == {"prepare", "train@svr"}
+    clone("head -n 110 data/sample.csv > '../my tests.csv'")
+    assert repro(clone, "train@svr") == {"prepare", "train@svr"}
+
+
+@pytest.mark.slow
+def test_two_experiments_are_compared_each_by_its_own_runs(clone):
+    keep_it_small(clone, "[gpr]")
+    clone("git commit -qam small && dvc pull data.dvc")
+    clone("dvc exp run --name one -S search.trials=3")
+    clone("dvc exp run --name two -S 'models=[svr]'")
+    shown = {row["Experiment"]: row for row in csv.DictReader(clone("dvc exp show --csv").stdout.splitlines())}
+    one, two = shown["one"], shown["two"]
+    assert (one["search.trials"], one["mape.svr"], two["mape.gpr"]) == ("3", "", "")
+    assert 0 < float(one["mape.gpr"]) < 10
+    assert two["mape.svr"] in clone("dvc metrics show").stdout
+    plots = json.loads(clone("dvc plots diff one two --json").stdout)
+    assert [plot[0]["revisions"] for plot in plots["data"].values()] == [["one", "two"]] * 2
+    assert not plots.get("errors")
+
+
+def test_parameters_become_overrides_and_leave_an_experiment_its_own_defaults(workspace):
+    shutil.copy(ROOT / "params.yaml", workspace)
+    assert Parameters.read().models == compose()["models"]
+    edit(workspace / "params.yaml", r"^experiment: .*", "experiment: paper")
+    edit(workspace / "params.yaml", r"^engine: .*", "engine: null")
+    edit(workspace / "params.yaml", r"^overrides: .*", "overrides: seed=3 'data.name=my tests'")
+    config = compose(Parameters.read().overrides)
+    assert (config["search"]["trials"], config["engine"], config["seed"]) == (100, None, 3)
+    assert config["data"]["name"] == "my tests"
+    edit(workspace / "params.yaml", r"^seed: .*", "seed: 1")
+    with pytest.raises(InputError, match="sets seed on a line of its own"):
+        Parameters.read()
 
 
 def test_a_users_table_is_versioned_and_never_reaches_the_samples_remote(clone):

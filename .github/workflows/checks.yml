@@ -20,4 +20,15 @@ jobs:
         with:
           micromamba-binary-path: /usr/local/bin/micromamba
       - run: git config --global --add safe.directory "$PWD"
+      - uses: actions/cache@v4
+        with:
+          path: /tmp/cache/hybridbeam
+          key: public-tables-${{ hashFiles('src/hybridbeam/beams/public.py') }}
+      - run: make setup
+      - name: Download the public tables, unless they are cached
+        run: .venv/bin/python -c "from hybridbeam.beams import public; public.FRP_BARS.fetch(); public.BONDED.fetch()"
+        env:
+          XDG_CACHE_HOME: /tmp/cache
       - run: bash .ci/run
+        env:
+          HYBRIDBEAM_MIRROR: /tmp/cache/hybridbeam

@@ -64,7 +64,7 @@ def load(uri: str) -> tuple[Any, Evidence]:
     with tempfile.TemporaryDirectory() as parent:
         folder = Path(mlflow.artifacts.download_artifacts(uri, dst_path=parent))
         if not (folder / "MLmodel").exists():
-            raise InputError(f"{uri} has no model's files")
+            raise FileNotFoundError("there is no model's file there")
         metadata, file = Model.load(folder).metadata or {}, folder / "model.skops"
         if "evidence" not in metadata or not zipfile.is_zipfile(file):
             raise InputError(f"{uri} was not saved by hybridbeam, and loading it could run its code")
