@@ -155,6 +155,8 @@ def test_an_unread_column_of_the_section_stops_the_command_until_it_is_ignored(r
     ("text", "message"),
     [
         (one_row(STEEL, "d", "h", D=400, cover=40), "d_mm .effective depth"),
+        (one_row(STEEL, Ag=600, Eg=45, fg=700), "'Eg' looks as if it describes"),
+        (one_row(STEEL, **{"A (mm²)": 600}), "looks as if it describes"),
         (one_row(STEEL, tf=1.2, bf=100), "no column gives Ef_GPa"),
         (one_row(STEEL, **{"fy'": 400}), "no column gives As_comp_mm2"),
         (one_row(STEEL, As2=300), "no column gives ds2_mm"),

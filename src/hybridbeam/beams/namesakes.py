@@ -36,6 +36,10 @@ def _pass(column: UserColumn) -> None:
     column.quantity, column.harmless = None, True
 
 
+def _in_capitals(columns: UserColumns) -> bool:
+    return any(column.header.stem.isupper() for column in columns.giving("b_mm"))
+
+
 def _bars_of_the_one_material(columns: UserColumns) -> None:
     """`ρ` and `Bars` need not say steel or FRP in a table that has the materials of only one."""
     steel, frp = bool(columns.giving("fy_MPa")), bool(columns.giving("Ef_GPa", "ffu_MPa"))
@@ -66,14 +70,13 @@ def _words(columns: UserColumns) -> None:
 def _overall_depth(columns: UserColumns) -> None:
     """`Depth` and `D` are the height, unless another column is. Only beside a capital B may `D` be d in capitals."""
     has_cover = any("cover" in column.header.concepts for column in columns)
-    in_capitals = any(column.header.stem.isupper() for column in columns.giving("b_mm"))
     for column in columns.open_to_doubt("d_mm"):
         stem, others = column.header.stem, len(columns.giving("d_mm", "ds_mm")) > 1
         if not re.fullmatch(r"(?i:(?:beam|section)?[ _]?depth)?[ ,_]*D?", stem):
             continue
         if columns.typical(column, "h_mm") is None and (others or columns.giving("df_mm")):  # a bar's diameter
             _pass(column)
-        elif not columns.giving("h_mm") and (stem != "D" or has_cover or others or not in_capitals):
+        elif not columns.giving("h_mm") and (stem != "D" or has_cover or others or not _in_capitals(columns)):
             columns.take(column, "h_mm", "the overall depth, and not the effective depth")
         else:
             columns.take(column, "d_mm", "the effective depth")
@@ -114,6 +117,7 @@ def _weak_names(columns: UserColumns) -> None:
             continue
         if not fits:
             _pass(column)
+            column.harmless = unit not in FACTORS["mm2"]  # an area may yet be that of some bars
             columns.notes.append(f"{column.name!r} does not fit the {QUANTITIES[quantity].meaning}, and is not read.")
 
 
@@ -123,6 +127,8 @@ def _fits(column: UserColumn, quantity: str, depth: float, columns: UserColumns)
     if value is None:
         return False
     if name == "a":
+        if column.header.stem == "A" and not _in_capitals(columns):
+            return False
         return not (value < depth or value > 30 * depth)
     if quantity == "span_mm":
         return not value < 2 * depth

@@ -193,7 +193,9 @@ def _refuse_text(draft: Draft, quantity: str) -> None:
     bars = draft.bars.get(quantity.replace("_mm2", "_bars"))
     text = source.numbers.is_text if bars is None else source.numbers.is_text & bars.eq("").to_numpy()
     formula = text & source.cells.astype("str").str.startswith("=formula in ").to_numpy(bool)
-    draft.fault(formula, quantity, "{!r} has no calculated value. Open the workbook in Excel, and save it")
+    draft.fault(
+        formula, quantity, "{!r} has no calculated value. Open the workbook in Excel and save it, or type the value"
+    )
     draft.fault(text, quantity, "{!r} is not a number" + (", nor bars such as 3Ø20" if quantity in AREAS else ""))
 
 

@@ -21,6 +21,7 @@ KINDS = {
     "width": ("mm", "bf_mm"),
 }
 REINFORCEMENT = {"steel", "frp", "bars", "top", "plate", *LAYERS}
+LEAST_FRP_MODULUS = 38  # GPa, for a modulus of no stated material. Less is likelier to be the concrete's.
 
 _NOTHING = r"0+(?:[.,]0*)?\s*%?|no?|false|none|non[- ]?prestressed|rc|r|rect\w*\.?"
 _SIZE = r"\d\s*[x×]\s*\d"  # of a plate, as in 100×1.2
@@ -103,6 +104,10 @@ def _unread_values(column: UserColumn, columns: UserColumns) -> str | None:
             return None
     if re.fullmatch(r"(?:as|af|rho)[a-z]{1,3}'?\d?", squeeze(header.stem)) and not header.complete:
         return "As2_mm2"  # with a subscript that we do not know
+    modulus = header.unit == "GPa" or re.fullmatch(r"E_?[a-z]{1,3}", header.stem)
+    of_concrete = "concrete" in concepts or re.match(r"E_?c", header.stem)
+    if modulus and not (of_concrete or columns.giving("Ef_GPa") or concepts & {"steel", "top"}):
+        return "Ef_GPa" if (columns.typical(column, "Ef_GPa") or 0) >= LEAST_FRP_MODULUS else None
     if len(kinds) != 1 or concepts & {"moment", "span", "concrete", "cover", "diameter"}:  # or a product, as Ef·Af
         return None
     (kind,) = kinds
