@@ -262,6 +262,15 @@ def test_the_drawing_and_the_map_follow_the_form(page):
     assert (page.locator("#map").inner_html(), "FRP modulus" in text(page, "#map-needs")) == ("", True)
 
 
+def test_each_check_has_its_ratio_and_no_load_gets_no_verdict(page):
+    enter(page, M_factored="100", M_service="40")
+    strength = float(text(page, "#design-strength").split()[0])
+    assert text(page, "#verdict") == f"Fails: strength governs, at {100 / strength:.2f}."
+    assert re.search(r"steel stress\t[\d.]+ MPa\t360 MPa\t0\.\d\d passes", text(page, "#checks"))
+    enter(page, M_factored="", M_service="")
+    assert (text(page, "#verdict"), "a factored moment" in text(page, "#not-made")) == ("", True)
+
+
 def test_a_layout_in_use_is_marked_and_agrees_with_its_row(page):
     enter(page, **ROOMY, As_comp="2D12", d_comp="50", As2="200", ds2="200")
     search(page)

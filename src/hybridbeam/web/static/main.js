@@ -10,13 +10,13 @@ import { dropStaleUpload } from "./upload.js";
 const converting = new Latest($("#beam")), describing = new Latest($("#model-summary"));
 let described = null;
 
-/** Whether the fields are now in the chosen units. Typing meanwhile starts the conversion again. */
+/** False if it was overtaken: typing meanwhile starts the conversion again. */
 async function convert() {
   const to = field("units").value;
   const reply = await converting.ask("api/convert", { fields: typed(), units, to });
   if (!reply) return false;
   $("#beam .error").textContent = reply.error ?? "";
-  if (reply.error) fill({ units });
+  if (reply.error) fill({ units }); // the list goes back to the units that the fields are in
   else fill(reply.fields, to);
   return true;
 }
@@ -52,7 +52,10 @@ function open() {
 }
 
 about.models.forEach(offerModel);
-document.addEventListener("input", update);
+document.addEventListener("input", () => {
+  $("#beam .error").textContent = "";
+  update();
+});
 addEventListener("popstate", open);
 for (const form of [$("#beam"), $("#sheet-form")]) form.addEventListener("submit", (event) => event.preventDefault());
 open();

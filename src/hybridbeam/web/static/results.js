@@ -44,8 +44,9 @@ function showStrength(reply) {
 function showChecks({ checks = [], passes, governs, utilisation }) {
   const made = checks.filter((check) => check.ratio != null), others = checks.filter((check) => check.ratio == null);
   const amount = (value, unit) => `${short(value)} ${unit}`;
+  const judged = made.some((check) => check.name === "strength" || check.status === "fails"); // no pass without a load
   const verdict = `${passes ? "Passes the checks made" : "Fails"}: ${governs} governs, at ${utilisation?.toFixed(2)}.`;
-  Object.assign($("#verdict"), { textContent: made.length ? verdict : "", className: passes ? "passes" : "fails" });
+  Object.assign($("#verdict"), { textContent: judged ? verdict : "", className: passes ? "passes" : "fails" });
   table($("#checks"), ["Check", "Demand", "Limit", "Ratio"], made.map(({ title, demand, limit, unit, ratio, status }) => [
     title, amount(demand, unit), amount(limit, unit), make("span", { className: status }, `${ratio.toFixed(2)} ${status}`),
   ]));
