@@ -41,6 +41,7 @@ def test_the_api_gives_the_numbers_of_the_python_api(client):
     table = pd.read_csv(io.BytesIO(response.content))
     for name in "Mu_pred_kNm", "Mu_low_kNm", "Mu_high_kNm", "mode":
         assert [one[name], table[name][0]] == [pytest.approx(expected[name])] * 2
+    assert response.text.startswith('"b_mm"')
     assert '"rows": 2, "failed": 1' in response.headers["X-Summary"]
     layouts = pd.DataFrame(client.post("/api/design", json={"beam": SECTION, "moment": 120}).json()["layouts"])
     expected = hybridbeam.design_bars(120, SECTION)

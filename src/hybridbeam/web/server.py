@@ -1,5 +1,6 @@
 """The JSON API, and the page that calls it."""
 
+import codecs
 import json
 from typing import Annotated, Any
 
@@ -103,7 +104,8 @@ def _add_documented(app: FastAPI, models: Models, settings: Settings) -> None:
         results = upload.results_of(content, asked, models.named(asked.model), settings)
         notes = [note[:300] for note in results.attrs["notes"]]
         summary = {"rows": len(results), "failed": int((results["error"] != "").sum()), "notes": notes}
-        return Response(upload.as_csv(results), headers={"X-Summary": json.dumps(summary)}, media_type="text/csv")
+        body = upload.as_csv(results).removeprefix(codecs.BOM_UTF8)  # only Excel wants that mark
+        return Response(body, headers={"X-Summary": json.dumps(summary)}, media_type="text/csv")
 
 
 def _add_for_the_page(app: FastAPI, models: Models, settings: Settings) -> None:
