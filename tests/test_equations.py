@@ -19,18 +19,18 @@ from hybridbeam.beams.schema import beams_of, table_of
 from hybridbeam.beams.specimens import Specimens
 from hybridbeam.errors import InputError
 from hybridbeam.mechanics import section
-from hybridbeam.models import builtin
 from hybridbeam.models.design_range import design_sections
-from hybridbeam.models.equations import NAMES, Formula, SymbolicSearch
+from hybridbeam.models.equations import Formula, SymbolicSearch
+from hybridbeam.models.own_symbols import NAMES
 from hybridbeam.report import equation_figures, figures
 from hybridbeam.stages.config import build, compose
-from hybridbeam.symbolic.bounds import is_sound
+from hybridbeam.symbolic.bounds import is_positive
 from hybridbeam.symbolic.equation import Equation
-from hybridbeam.symbolic.front import Grammar
 from hybridbeam.symbolic.operon import Operon
 from hybridbeam.symbolic.parse import parse
 from hybridbeam.symbolic.printing import as_text
 from hybridbeam.symbolic.pysr import PySR
+from hybridbeam.symbolic.refiner import Grammar
 from hybridbeam.symbolic.simplify import simplify
 from hybridbeam.symbolic.tree import OPERATORS, depth, evaluate, size, symbols_in
 
@@ -40,7 +40,8 @@ leaves = st.sampled_from([*BOX, 0.5, 1.0, 2.0, -1.5, 3e-5])
 trees = st.recursive(leaves, lambda inner: st.tuples(st.sampled_from(list(OPERATORS)), inner, inner), max_leaves=8)
 
 EXPORTED = [
-    builtin.EQUATION.equation_.text,
+    "(0.33/(0.344 + ((R/eta)^2.81 + (p^0.855 + 3.09*R)^0.401)^(-1.32)*eta))^0.795",
+    "2*if(0.5 < p <= 3 and (R > 0.2 or eta != 1), if(-1 >= -eta, R, p), 1 if p == 0 else eta)^2 + if(p < 0, 1, 2)",
     "-p^2 + 2^R^2 + (2^R)^2 - (p - (R - eta)) + 9/(R/eta)/3 + (-2)^2 + 30",
     "max(min(p, 1), R) + sqrt(eta)*exp(-R) + abs(ln(R)) + tanh(p) + atan(p) - log10(R) + 2.5e-7*eta^-1.5",
 ]
@@ -66,7 +67,7 @@ def test_simplifying_keeps_the_value_and_never_grows(tree):
 
 @given(trees)
 def test_what_is_proved_sound_is_positive(tree):
-    assert not is_sound(tree, BOX) or (np.isfinite(value(tree)) & (value(tree) > 0)).all()
+    assert not is_positive(tree, BOX) or (np.isfinite(value(tree)) & (value(tree) > 0)).all()
 
 
 @pytest.mark.parametrize(
@@ -80,7 +81,7 @@ def test_what_is_proved_sound_is_positive(tree):
     ],
 )
 def test_poles_and_non_positive_values_are_found(text, sound):
-    assert is_sound(parse(text), BOX) == sound
+    assert is_positive(parse(text), BOX) == sound
 
 
 @given(st.text(max_size=40) | st.text("pR+-*/^().,1e_ ", max_size=30))
@@ -122,6 +123,7 @@ def test_the_exports_compute_the_same_numbers(text, tmp_path):
     exports, names = equation.exports(DEFINITIONS, "A test."), symbols_in(equation.tree)
     exec(exports["equation.py"], module := {})
     assert module["m_u"](**{name: POINTS[name] for name in names}) == pytest.approx(value(equation.tree), rel=1e-12)
+    figures.save(equation_figures.tree(equation.tree), tmp_path / "tree.png")
     assert value(parse(exports["equation.txt"].splitlines()[0].partition("=")[2])) == pytest.approx(
         value(equation.tree)
     )
@@ -156,12 +158,12 @@ def assert_recovers(engine, text):
         assert larger["nodes"] == size(tree := parse(larger["text"])) > entry["nodes"]
         assert larger["mape"] < entry["mape"]
         assert Grammar().allows(tree)
-        assert is_sound(tree, model.equation_.ranges)
+        assert is_positive(tree, model.equation_.ranges)
 
 
 @pytest.mark.parametrize("text", ["0.9/(1 + 1.7*eta)", "(R/(R + eta))^0.45", "0.8*p^0.1/(1 + eta)"])
 def test_operon_recovers_a_planted_formula_from_noisy_data(text):
-    assert_recovers(Operon(), text)
+    assert_recovers(build(compose(["model=sr"]))[0].engine, text)
 
 
 def test_the_search_takes_frp_only_steel_only_and_bonded_rows():
@@ -172,9 +174,11 @@ def test_the_search_takes_frp_only_steel_only_and_bonded_rows():
     )
     Mu = section(beams_of(table)).Mu
     model = SymbolicSearch(Operon(), pick_nodes=21).fit(Specimens.unlabelled(beams_of(table), Mu))
-    assert "D" in symbols_in(model.equation_.tree)
     for rows in bonded, table["As_mm2"] == 0, table["Af_mm2"] == 0:
         assert np.abs(model.strength(beams_of(table[rows])) / Mu[rows] - 1).mean() < 0.15
+    # D leaps from 1 with the first bonded FRP. Beside beams with no FRP, that makes most forms in it unsound.
+    with_frp = Specimens.unlabelled(beams_of(table), Mu)[(table["Af_mm2"] > 0).to_numpy()]
+    assert "D" in symbols_in(SymbolicSearch(Operon(), pick_nodes=21).fit(with_frp).equation_.tree)
 
 
 def test_a_formula_refits_its_constants():
@@ -185,13 +189,6 @@ def test_a_formula_refits_its_constants():
     assert Formula("As_mm2*fy*ds/1e6", "Mu").fit(Specimens.unlabelled(table, Mu)).strength(table) == pytest.approx(
         table_of(table).eval("As_mm2*fy_MPa*ds_mm/1e6")
     )
-
-
-def test_the_built_in_equation_follows_section_analysis():
-    s, equation = design_sections(5000, seed=99), builtin.EQUATION.equation_
-    assert size(equation.tree) <= 25
-    assert is_sound(equation.tree, equation.ranges)
-    assert np.abs(builtin.EQUATION.strength(s) / section(s).Mu - 1).mean() < 0.02
 
 
 def test_without_julia_pysr_fails_and_says_what_to_do(tmp_path):

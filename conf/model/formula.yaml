@@ -1,5 +1,5 @@
 # hybridbeam train model=formula "model.text='1/(1 + 0.5*eta/R)^0.5'" model.refit=true
-name: formula
+name: formula # its label. If this is left as it is, the label is its text
 kind: equation
 text: ???
 gives: m_u # or Mu, in kN·m
@@ -9,3 +9,4 @@ regressor:
   text: ${..text}
   gives: ${..gives}
   refit: ${..refit}
+  own_columns: ${data.features}

@@ -3,6 +3,7 @@ kind: equation
 regressor: # as in sr.yaml, but for the engine
   _target_: hybridbeam.models.equations.SymbolicSearch
   features: [p, R, eta, D]
+  own_columns: ${data.features}
   operators: ["+", "-", "*", "/", "^"]
   max_nodes: 30
   pick_nodes: 13

@@ -3,6 +3,7 @@ kind: equation
 regressor:
   _target_: hybridbeam.models.equations.SymbolicSearch
   features: [p, R, eta, D] # one that does not vary, like D for bars, is left out
+  own_columns: ${data.features} # their numbers are further features
   operators: ["+", "-", "*", "/", "^"]
   max_nodes: 30 # of the front
   pick_nodes: 13 # of the equation picked from it
@@ -11,6 +12,6 @@ regressor:
   seed: ${seed}
   engine:
     _target_: hybridbeam.symbolic.operon.Operon
-    population: 150
-    generations: 20
+    population: 80
+    generations: 10
     restarts: 4

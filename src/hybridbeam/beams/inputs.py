@@ -41,6 +41,10 @@ DEFINITIONS = {
     "R": "0.003·Ef / ffu, both in MPa; 0.15 with no FRP",
     "eta": "(As·fy + Af·ffu) / (b·d·fc)",
     "D": "the FRP's strain limit over ffu/Ef: 1 for bars, less for bonded FRP",
+    "omega": "(As·fy·ds + Af·ffu·df) / (b·df²·fc), with ds for df where there is no FRP",
+    "omega_s": "As·fy·ds / (b·df²·fc), with ds for df where there is no FRP",
+    "omega_e": "0.003·Ef·Af / (b·df·fc), with Ef in MPa",
+    "delta": "ds / df; 1 unless there is both steel and FRP",
     "b": "width of the compressed face, mm",
     "d": "ds, or df where there is no steel, mm",
     "ds": "depth of the steel, mm",
@@ -63,11 +67,17 @@ def symbols(beams: Beams) -> dict[str, Floats]:
     with np.errstate(divide="ignore"):
         p = np.minimum(steel / frp, P_MAX)
     named = {name.rpartition("_")[0]: column for name, column in eight_inputs(beams).items()}
+    df = np.where(beams.Af > 0, beams.df, beams.ds)
+    concrete = beams.flange_b * df * beams.fc
     return named | {
         "p": p,
         "R": np.where(beams.Af > 0, 0.003 * beams.Ef / beams.ffu, 0.15),
         "eta": (steel + frp) / (beams.flange_b * beams.d * beams.fc),
         "D": np.where(beams.bonded, beams.strain_limit * beams.Ef / beams.ffu, 1),
+        "omega": (steel * beams.ds / df + frp) / concrete,
+        "omega_s": steel * beams.ds / df / concrete,
+        "omega_e": 0.003 * beams.Ef * beams.Af / concrete,
+        "delta": np.where(beams.As > 0, beams.ds / df, 1),
         "ds": beams.ds,
         "df": beams.df,
         "As": beams.As,

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from hybridbeam.mechanics import Beams
+from hybridbeam.mechanics import Beams, Floats
 
 RANGES = {
     "rho_s": (0.002, 0.02),
@@ -32,4 +32,27 @@ def design_sections(count: int, seed: int, *, ends: bool = False) -> Beams:
         fc=drawn["fc"],
         Ef=drawn["Ef"],
         ffu=drawn["Ef"] * drawn["rupture_strain"],
+    )
+
+
+def wide_sections(count: int, seed: int) -> Beams:
+    """Rectangles with bars, far beyond RANGES in every direction. A fifth have no steel, and a fifth no FRP."""
+    random = np.random.RandomState(seed)
+
+    def spread(low: float, high: float) -> Floats:
+        return np.exp(random.uniform(np.log(low), np.log(high), count))
+
+    kind, b, df, Ef = random.uniform(size=count), 250, 400, spread(25e3, 300e3)
+    ds = df * spread(0.6, 1.3)
+    return Beams.of(
+        b=b,
+        ds=ds,
+        df=df,
+        As=spread(0.0005, 0.06) * b * ds * (kind >= 0.2),
+        Af=spread(0.0002, 0.06) * b * df * (kind < 0.8),
+        fy=spread(200, 900),
+        Es=spread(150e3, 230e3),
+        fc=spread(12, 120),
+        Ef=Ef,
+        ffu=Ef * spread(0.004, 0.04),
     )

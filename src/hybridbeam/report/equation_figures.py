@@ -1,16 +1,17 @@
 """An equation typeset, as a tree, and on its front."""
 
-from itertools import count
 from typing import Any
 
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from hybridbeam.report.figures import BLUE, ORANGE, panels
 from hybridbeam.symbolic.printing import as_latex
-from hybridbeam.symbolic.tree import Tree, depth, size
+from hybridbeam.symbolic.tree import Tree, depth, size, subtrees
 
-_SIGNS = {"*": "×", "/": "÷", "-": "−"}
+_SIGNS = {"*": "×", "/": "÷", "-": "−", "<=": "≤", ">=": "≥", "==": "=", "!=": "≠"}
+_CENTRED: dict[str, Any] = {"ha": "center", "va": "center"}
 
 
 def typeset(latex: str) -> Figure:
@@ -24,32 +25,37 @@ def typeset(latex: str) -> Figure:
 
 def tree(root: Tree) -> Figure:
     figure, (ax,) = panels(1, 1, 0.5 * depth(root) + 0.6, min(max(0.33 * size(root), 2), 40))
-    leaves = count()
-
-    def draw(node: Tree, level: int) -> float:
-        if isinstance(node, tuple):
-            below = [draw(operand, level + 1) for operand in node[1:]]
-            x, label = sum(below) / len(below), _SIGNS.get(node[0], node[0])
-            for each in below:
-                ax.plot([x, each], [-level, -level - 1], color="0.5", lw=0.8)
-        else:
-            x, label = next(leaves), f"${as_latex(node)}$"
-        fill = "white" if isinstance(node, tuple) else "#cfe6f5" if isinstance(node, str) else "#fbe3cf"
-        ax.text(
-            x,
-            -level,
-            label,
-            ha="center",
-            va="center",
-            size=9,
-            bbox={"boxstyle": "round,pad=0.35", "fc": fill, "ec": "0.4"},
-        )
-        return x
-
-    draw(root, 0)
-    ax.set(xlim=(-0.6, next(leaves) - 0.4), ylim=(-depth(root) - 0.4, 0.4))
+    _draw(ax, root, level=0, first_leaf=0)
+    ax.set(xlim=(-0.6, _leaves(root) - 0.4), ylim=(-depth(root) - 0.4, 0.4))
     ax.axis("off")
     return figure
+
+
+def _leaves(node: Tree) -> int:
+    return sum(not isinstance(each, tuple) for each in subtrees(node))
+
+
+def _draw(ax: Axes, node: Tree, level: int, first_leaf: int) -> float:
+    """Draws a node with all that is below it, and returns its x. The leaves stand one apart."""
+    if not isinstance(node, tuple):
+        _box(ax, first_leaf, level, f"${as_latex(node)}$", "#cfe6f5" if isinstance(node, str) else "#fbe3cf")
+        return first_leaf
+    below = []
+    for operand in node[1:]:
+        below.append(_draw(ax, operand, level + 1, first_leaf))
+        first_leaf += _leaves(operand)
+    x = sum(below) / len(below)
+    for each in below:
+        ax.plot([x, each], [-level, -level - 1], color="0.5", lw=0.8)
+    if node[0] == "if":
+        for each, word in zip(below[1:], ("then", "else"), strict=True):
+            ax.text((x + each) / 2, -level - 0.5, word, **_CENTRED, size=7, bbox={"pad": 1, "fc": "white", "lw": 0})
+    _box(ax, x, level, _SIGNS.get(node[0]) or node[0], "white")
+    return x
+
+
+def _box(ax: Axes, x: float, level: int, label: str, fill: str) -> None:
+    ax.text(x, -level, label, **_CENTRED, size=9, bbox={"boxstyle": "round,pad=0.35", "fc": fill, "ec": "0.4"})
 
 
 def front(entries: list[dict[str, Any]], picked: str) -> Figure:
@@ -63,8 +69,9 @@ def front(entries: list[dict[str, Any]], picked: str) -> Figure:
         ms=3,
         lw=1,
     )
-    for entry in (entry for entry in entries if entry["text"] == picked):
-        ax.scatter(entry["nodes"], entry["mape"], 90, "none", edgecolors=ORANGE, lw=1.5, label="Picked")
+    for entry in entries:
+        if entry["text"] == picked:
+            ax.scatter(entry["nodes"], entry["mape"], 90, "none", edgecolors=ORANGE, lw=1.5, label="Picked")
     ax.set(xlabel="Nodes", ylabel="MAPE on the training rows (%)", ylim=0)
     ax.xaxis.set_major_locator(MaxNLocator(integer=True))
     ax.legend()

@@ -1,39 +1,50 @@
-"""Derives the built-in equation from section analysis: `python -m hybridbeam.stages.derive_equation`."""
+"""Fits the built-in equation to section analysis: `python -m hybridbeam.stages.derive_equation`.
+
+In both forms the first branch of `min` is failure of the FRP, or of a beam whose bars all reach their strength. The
+second is crushing, where the FRP's force follows its stiffness (omega_e), not its strength. They were written from the
+mechanics, and then pruned and grown by `Refiner`, with `min` allowed.
+"""
 
 import json
 from dataclasses import asdict
-from functools import partial
 
-from tqdm import tqdm
+import numpy as np
 
 from hybridbeam.beams.specimens import Specimens
-from hybridbeam.evaluation.workers import worker_pool
 from hybridbeam.files import write_text
 from hybridbeam.mechanics import section
 from hybridbeam.models.builtin_equation import CONSTANTS
 from hybridbeam.models.design_range import design_sections
-from hybridbeam.models.equations import SymbolicSearch
-from hybridbeam.symbolic.equation import Equation
-from hybridbeam.symbolic.operon import Operon
+from hybridbeam.models.equations import problem_of
+from hybridbeam.symbolic.equation import Equation, Ranges
+from hybridbeam.symbolic.front import rounded
+from hybridbeam.symbolic.parse import parse
+from hybridbeam.symbolic.printing import as_text
 
-SEARCHES = 24
-EQUATION_NODES = 25
+FORM = "min(0.6^omega, 0.6/(omega + 0.6*omega/((delta - 0.4)*omega_s + (omega_s^2.5 + omega_e)^0.5)))"  # 25 nodes
+SHORT_FORM = "min(0.9, 0.5*(omega_s^1.5 + omega_e)^0.4/omega)"  # 13 nodes
+
+# Within these limits a rectangle's strength is at most 7.5% above section analysis, which leaves 2% for a flange or
+# further layers. They come from a sweep of `wide_sections`, which the tests repeat.
+RANGES: Ranges = {
+    "omega": [0.005, 4],
+    "omega_s": [0, 0.8],
+    "omega_e": [0, 0.45],
+    "delta": [0.75, 1.05],
+    "R": [0.075, 0.4],
+}
+WITH_STEEL: Ranges = {
+    "fy/Es": [1, 3.6],
+    "(omega_s + omega_e/2)*(3.5 + fy/Es)/delta^4": [0, 3.6],  # beyond this, the steel is far from yielding
+}
+KINDS: dict[str, Ranges] = {"steel and FRP bars": WITH_STEEL, "FRP bars alone": {}, "steel alone": WITH_STEEL}
 
 
-def search(seed: int, pick_nodes: int = EQUATION_NODES) -> tuple[float, Equation]:
-    """One search against section analysis, and the error of its pick on the sections that it was derived from."""
+def derive_equation(form: str = FORM) -> Equation:
     beams = design_sections(4000, seed=0, ends=True)
-    model = SymbolicSearch(
-        Operon(300, 40, 4), ("p", "R", "eta"), pick_nodes=pick_nodes, rule="best", rounds=6, seed=seed
-    )
-    model.fit(Specimens.unlabelled(beams, section(beams).Mu))
-    return next(entry["mape"] for entry in model.front_ if entry["text"] == model.equation_.text), model.equation_
-
-
-def derive_equation(pick_nodes: int = EQUATION_NODES, searches: int = SEARCHES) -> Equation:
-    with worker_pool() as pool:
-        picks = pool.map(partial(search, pick_nodes=pick_nodes), range(searches))
-        return min(tqdm(picks, "equation", searches, leave=False, disable=None), key=lambda pick: pick[0])[1]
+    problem = problem_of(Specimens.unlabelled(beams, section(beams).Mu), list(RANGES))
+    with np.errstate(all="ignore"):
+        return Equation(as_text(rounded(problem.fit_closely(parse(form)), 3)), RANGES, kinds=KINDS)
 
 
 if __name__ == "__main__":

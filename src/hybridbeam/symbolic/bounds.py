@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from hybridbeam.symbolic.tree import OPERATORS, Tree, evaluate, symbols_in
+from hybridbeam.symbolic.tree import Tree, evaluate, symbols_in
 
 MAX_BOXES = 2000
 MAX_SPLITS = 60
@@ -17,13 +17,13 @@ def _enclose(tree: Tree, boxes: Mapping[str, Any]) -> tuple[Any, Any]:
     if not isinstance(tree, tuple):
         return boxes[tree] if isinstance(tree, str) else (tree, tree)
     name, left, right = tree[0], _enclose(tree[1], boxes), _enclose(tree[2], boxes)
-    corners = [OPERATORS[name](a, b) for a in left for b in right]
+    corners = [evaluate((name, "a", "b"), {"a": a, "b": b}) for a in left for b in right]
     unsafe = (name == "/") & (right[0] <= 0) & (right[1] >= 0)
     unsafe |= (name == "^") & ((left[0] < 0) | ((left[0] == 0) & (right[0] <= 0)))
     return np.where(unsafe, np.nan, reduce(np.minimum, corners)), np.where(unsafe, np.nan, reduce(np.maximum, corners))
 
 
-def is_sound(tree: Tree, ranges: Mapping[str, Any]) -> bool:
+def is_positive(tree: Tree, ranges: Mapping[str, Any]) -> bool:
     """Boxes that leave a doubt are halved, until none is left, a bad point is found, or there are too many."""
     names = symbols_in(tree)
     boxes = np.array([ranges[name] for name in names], float).reshape(-1, 2, 1)  # symbol, end, box
@@ -35,7 +35,8 @@ def is_sound(tree: Tree, ranges: Mapping[str, Any]) -> bool:
             if not names or doubtful.sum() > MAX_BOXES:
                 return False
             boxes = boxes[:, :, doubtful]
-            middle = (((boxes[:, 0] ** 0.25) + (boxes[:, 1] ** 0.25)) / 2) ** 4  # inputs span decades, from zero up
+            low, high = boxes[:, 0], boxes[:, 1]
+            middle = np.where(low < 0, (low + high) / 2, ((low**0.25 + high**0.25) / 2) ** 4)  # most span decades
             if not (evaluate(tree, dict(zip(names, middle, strict=True))) > 0).all():
                 return False
             lower, upper, axis = boxes.copy(), boxes.copy(), split % len(names)

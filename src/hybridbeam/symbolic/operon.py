@@ -5,13 +5,18 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from hybridbeam.errors import InputError
+from hybridbeam.libraries import LibraryError, require
 from hybridbeam.symbolic.fitting import Problem
-from hybridbeam.symbolic.front import Grammar
 from hybridbeam.symbolic.parse import parse
+from hybridbeam.symbolic.refiner import Grammar
 from hybridbeam.symbolic.tree import Tree
 
 _PRIMITIVES = {"+": "add", "-": "sub", "*": "mul", "/": "div", "^": "pow"}
+
+ADVICE = (
+    "To get an equation, search with PySR (engine=pysr in a study, or train model=pysr), fit a form of your own "
+    "(train model=formula model.refit=true), or use the built-in one (predict --model equation)"
+)
 
 
 @dataclass(frozen=True)
@@ -22,9 +27,9 @@ class Operon:
 
     def search(self, problem: Problem, grammar: Grammar, seed: int) -> list[Tree]:
         try:
-            from pyoperon.sklearn import SymbolicRegressor
-        except ImportError:
-            raise InputError("model=sr needs pyoperon, which has no build for this platform. Use model=pysr") from None
+            operon = require("pyoperon.sklearn")
+        except LibraryError as error:
+            raise LibraryError(f"the equation search cannot run: {error}. {ADVICE}") from error
         X = np.column_stack(list(problem.symbols.values()))
         names = {f"X{column + 1}": name for column, name in enumerate(problem.symbols)}
         # Operon has no relative loss. Drawing rows in proportion to 1/y makes its absolute error one.
@@ -32,7 +37,7 @@ class Operon:
         rows = np.searchsorted(weight, (np.arange(len(X)) + 0.5) * weight[-1] / len(X))
         trees = []
         for restart in range(self.restarts):
-            engine = SymbolicRegressor(
+            engine = operon.SymbolicRegressor(
                 allowed_symbols=",".join([*map(_PRIMITIVES.__getitem__, grammar.operators), "constant", "variable"]),
                 objectives=["mae", "length"],
                 max_length=grammar.max_nodes // 2,  # its length leaves out the weight on each variable

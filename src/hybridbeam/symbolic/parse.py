@@ -3,8 +3,10 @@
 import ast
 import difflib
 import math
+import re
 import warnings
 from collections.abc import Mapping
+from functools import reduce
 
 from hybridbeam.errors import InputError
 from hybridbeam.symbolic.tree import FUNCTIONS, Tree, size
@@ -12,8 +14,18 @@ from hybridbeam.symbolic.tree import FUNCTIONS, Tree, size
 MAX_CHARACTERS = 2000
 MAX_NODES = 200
 
-_TYPED = str.maketrans({"^": "**", "×": "*", "·": "*", "÷": "/", "−": "-", "η": "eta", "ρ": "rho_", "\n": " "})
+_SIGNS = {"^": "**", "×": "*", "·": "*", "÷": "/", "−": "-", "≤": "<=", "≥": ">=", "≠": "!=", "\n": " "}
+_TYPED = str.maketrans(_SIGNS | {"η": "eta", "ρ": "rho_", "ω": "omega_", "δ": "delta"})
 _OPERATORS = {ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.Pow: "^"}
+_COMPARISONS = {ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">=", ast.Eq: "==", ast.NotEq: "!="}
+_IF_AS_FUNCTION = re.compile(r"(^|[-+*/(,<>=]|\belse\b)(\s*)if(?=\s*\()", re.IGNORECASE)  # not `a if (x < 1) else b`
+
+
+def _as_python(text: str) -> str:
+    """Python's parser knows neither our signs nor a function called `if`."""
+    text = re.sub(r"\b(rho|omega)__", r"\1_", text.translate(_TYPED))
+    text = re.sub(r"\bomega_\b", "omega", text)
+    return _IF_AS_FUNCTION.sub(r"\1\2where", text).strip()
 
 
 def parse(text: str, names: Mapping[str, str] | None = None) -> Tree:
@@ -22,12 +34,11 @@ def parse(text: str, names: Mapping[str, str] | None = None) -> Tree:
         raise InputError(f"the formula has {len(text):,} characters, and the limit is {MAX_CHARACTERS:,}")
     try:
         with warnings.catch_warnings(action="ignore"):
-            source = ast.parse(text.translate(_TYPED).replace("rho__", "rho_").strip(), mode="eval")
+            source = ast.parse(_as_python(text), mode="eval")
         tree = _convert(source.body, names)
     except (SyntaxError, UnicodeError) as error:
-        raise InputError(
-            f"the formula cannot be read: {getattr(error, 'msg', error)}. Write each product with *"
-        ) from None
+        advice = "Write each product with *, and a conditional as if(p < 1, one value, another)"
+        raise InputError(f"the formula cannot be read: {getattr(error, 'msg', error)}. {advice}") from None
     except (RecursionError, MemoryError):
         raise InputError(f"the formula is nested too deeply; the limit is {MAX_NODES} nodes") from None
     if size(tree) > MAX_NODES:
@@ -37,8 +48,8 @@ def parse(text: str, names: Mapping[str, str] | None = None) -> Tree:
 
 def _convert(node: ast.expr, names: Mapping[str, str] | None) -> Tree:
     match node:
-        case ast.Constant(value=int() | float() as value) if not isinstance(value, bool) and abs(value) < 1e300:
-            return float(value)
+        case ast.Constant(value=int() | float() as number) if not isinstance(number, bool) and abs(number) < 1e300:
+            return float(number)
         case ast.Name(id=name) if names is None or name in names:
             return name if names is None else names[name]
         case ast.Name(id="pi"):
@@ -59,6 +70,30 @@ def _convert(node: ast.expr, names: Mapping[str, str] | None) -> Tree:
             name in FUNCTIONS and len(args) == FUNCTIONS[name].nin
         ):
             return (name, *[_convert(argument, names) for argument in args])
+        case (
+            ast.IfExp(test=test, body=value, orelse=other)
+            | ast.Call(func=ast.Name(id="where"), args=[test, value, other], keywords=[])
+        ):
+            return ("if", _condition(test, names), _convert(value, names), _convert(other, names))
     raise InputError(
-        f"the formula cannot have {ast.unparse(node)[:60]!r}. Use symbols, + - * / ^ and {', '.join(FUNCTIONS)}"
+        f"the formula cannot have {_quoted(node)}. "
+        f"Use symbols, + - * / ^, {', '.join(FUNCTIONS)} and if(condition, one value, another)"
     )
+
+
+def _condition(node: ast.expr, names: Mapping[str, str] | None) -> Tree:
+    match node:
+        case ast.BoolOp(op=op, values=values):
+            return _joined("and" if isinstance(op, ast.And) else "or", [_condition(each, names) for each in values])
+        case ast.Compare(left=left, ops=ops, comparators=others) if all(type(op) in _COMPARISONS for op in ops):
+            sides = [_convert(side, names) for side in (left, *others)]
+            return _joined("and", [(_COMPARISONS[type(op)], *sides[n : n + 2]) for n, op in enumerate(ops)])
+    raise InputError(f"the formula cannot have {_quoted(node)} as a condition. Compare two values, as in p < 1")
+
+
+def _joined(word: str, conditions: list[Tree]) -> Tree:
+    return reduce(lambda left, right: (word, left, right), conditions)
+
+
+def _quoted(node: ast.expr) -> str:
+    return repr(ast.unparse(node).replace("where(", "if(")[:60])

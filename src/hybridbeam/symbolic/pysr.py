@@ -17,8 +17,8 @@ import numpy as np
 from hybridbeam.errors import InputError
 from hybridbeam.files import write_text
 from hybridbeam.symbolic.fitting import Problem
-from hybridbeam.symbolic.front import Grammar
 from hybridbeam.symbolic.parse import parse
+from hybridbeam.symbolic.refiner import Grammar
 from hybridbeam.symbolic.tree import Tree
 
 IDLE_SECONDS = 60

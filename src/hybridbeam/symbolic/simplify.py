@@ -1,15 +1,16 @@
 """Shorter trees for the same function."""
 
 import math
-from functools import reduce
+from functools import lru_cache, reduce
 
 import numpy as np
 
-from hybridbeam.symbolic.tree import OPERATORS, Tree
+from hybridbeam.symbolic.tree import Tree, evaluate
 
 Signed = list[tuple[int, Tree]]
 
 
+@lru_cache(maxsize=4096)  # the trees of a search share most of their branches
 def simplify(tree: Tree) -> Tree:
     """Fold constants, leave one in each sum and each product, and drop the neutral ones."""
     if not isinstance(tree, tuple):
@@ -17,11 +18,13 @@ def simplify(tree: Tree) -> Tree:
     name, left, right = tree[0], simplify(tree[1]), simplify(tree[2])
     if isinstance(left, float) and isinstance(right, float):
         with np.errstate(all="ignore"):
-            return float(OPERATORS[name](left, right))
+            return float(evaluate((name, left, right), {}))
     if name == "^":
         if right == 0 or left == 1:
             return 1.0
         return left if right == 1 else (name, left, right)
+    if name in ("min", "max"):
+        return (name, left, right)
     return (_sum if name in "+-" else _product)((name, left, right))
 
 
@@ -79,7 +82,8 @@ def _unscaled(tree: Tree) -> tuple[float, Tree]:
         scale, base = _unscaled(tree[1])
         return (scale ** tree[2], ("^", base, tree[2])) if abs(tree[2] * math.log(scale)) < 200 else (1.0, tree)
     terms = _chain(tree, "+-")
-    scales = [abs(_coefficient(term)) for _, term in terms if isinstance(term, tuple) and term[0] == "*"]
+    products = [term for name in "*/" for _, term in terms if isinstance(term, tuple) and term[0] == name]
+    scales = [abs(_coefficient(term)) for term in products]
     fixed = any(_coefficient(term) == 1 and not isinstance(term, float) and term[:2] != ("/", 1.0) for _, term in terms)
     if fixed or not scales or not 1e-200 < scales[0] < 1e200:
         return 1.0, tree
@@ -87,6 +91,12 @@ def _unscaled(tree: Tree) -> tuple[float, Tree]:
     for sign, term in terms:
         divided = ("+" if sign > 0 else "-", divided, _product(("/", term, scales[0])))
     return scales[0], _sum(divided)
+
+
+def _starts_negative(tree: Tree) -> bool:
+    """Whether it is a sum such as -2 - x."""
+    terms = _chain(tree, "+-")
+    return len(terms) > 1 and _coefficient(terms[0][1]) < 0
 
 
 def _product(tree: Tree) -> Tree:
@@ -99,6 +109,10 @@ def _product(tree: Tree) -> Tree:
     number = float(top / bottom) if bottom else math.nan
     if number == 0:
         return 0.0
+    for factors in above, below:
+        for place, factor in enumerate(factors):
+            if number < 0 and _starts_negative(factor):
+                number, factors[place] = -number, _sum(("-", 0.0, factor))
     if number != 1 or not above:
         above.insert(0, number)
     return ("/", _join("*", above), _join("*", below)) if below else _join("*", above)

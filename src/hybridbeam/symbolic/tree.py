@@ -1,4 +1,8 @@
-"""An expression as a tree: a number, a symbol, or a tuple of an operator and its operands."""
+"""An expression as a tree: a number, a symbol, or a tuple of an operator and its operands.
+
+A conditional is ("if", condition, value, other value). The numbers in a condition are not counted among the constants,
+so no fit moves them.
+"""
 
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any, TypeAlias
@@ -19,13 +23,25 @@ FUNCTIONS: dict[str, Any] = {
     "min": np.minimum,
     "max": np.maximum,
 }
-_UFUNCS = OPERATORS | FUNCTIONS
+COMPARISONS: dict[str, Any] = {
+    "<": np.less,
+    "<=": np.less_equal,
+    ">": np.greater,
+    ">=": np.greater_equal,
+    "==": np.equal,
+    "!=": np.not_equal,
+}
+_LOGIC: dict[str, Any] = {"if": np.where, "and": np.logical_and, "or": np.logical_or}
+_ACTIONS = FUNCTIONS | COMPARISONS | _LOGIC
 
 
 def evaluate(tree: Tree, symbols: Mapping[str, Any], numbers: Iterator[Any] | None = None) -> Any:
     """The tree's value. `numbers` replace its constants, from left to right."""
     if isinstance(tree, tuple):
-        return _UFUNCS[tree[0]](*[evaluate(operand, symbols, numbers) for operand in tree[1:]])
+        if tree[0] in OPERATORS:  # a short cut, since the search spends most of its time here
+            return OPERATORS[tree[0]](evaluate(tree[1], symbols, numbers), evaluate(tree[2], symbols, numbers))
+        numbers = None if tree[0] in COMPARISONS else numbers
+        return _ACTIONS[tree[0]](*[evaluate(operand, symbols, numbers) for operand in tree[1:]])
     if isinstance(tree, str):
         return symbols[tree]
     return tree if numbers is None else next(numbers)
@@ -49,7 +65,9 @@ def depth(tree: Tree) -> int:
 
 
 def constants(tree: Tree) -> list[float]:
-    return [node for node in subtrees(tree) if isinstance(node, float)]
+    if isinstance(tree, tuple) and tree[0] not in COMPARISONS:
+        return [number for operand in tree[1:] for number in constants(operand)]
+    return [tree] if isinstance(tree, float) else []
 
 
 def symbols_in(tree: Tree) -> list[str]:
@@ -57,7 +75,7 @@ def symbols_in(tree: Tree) -> list[str]:
 
 
 def map_constants(tree: Tree, change: Callable[[float], float]) -> Tree:
-    if isinstance(tree, tuple):
+    if isinstance(tree, tuple) and tree[0] not in COMPARISONS:
         return (tree[0], *[map_constants(operand, change) for operand in tree[1:]])
     return float(change(tree)) if isinstance(tree, float) else tree
 
