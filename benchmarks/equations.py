@@ -1,6 +1,7 @@
-"""The equations' targets: python benchmarks/equations.py accuracy|engines
+"""The equations' targets: python benchmarks/equations.py accuracy | search | engines [SEEDS]
 
-`accuracy` scores short equations against section analysis. `engines` runs Operon beside PySR, and so needs Julia.
+`accuracy` scores the built-in forms against section analysis. `search` times model=sr and scores it on unseen studies.
+`engines` runs model=sr beside model=pysr, and so needs Julia.
 """
 
 import sys
@@ -8,83 +9,107 @@ import time
 
 import numpy as np
 import pandas as pd
+import psutil
+from sklearn.model_selection import GroupKFold
 
 from hybridbeam.beams.dataset import load
-from hybridbeam.beams.inputs import symbols
-from hybridbeam.beams.schema import beams_of, table_of
+from hybridbeam.beams.specimens import Specimens
 from hybridbeam.evaluation.scores import percent_errors
 from hybridbeam.evaluation.splits import Split
 from hybridbeam.evaluation.stress import TRANSITION
 from hybridbeam.evaluation.workers import one_thread
-from hybridbeam.mechanics import aci, ratio_to_balanced, section
-from hybridbeam.models import builtin
-from hybridbeam.models.design_range import design_sections
-from hybridbeam.models.equations import SEARCH_ROWS, problem_of
+from hybridbeam.mechanics import ratio_to_balanced, section
+from hybridbeam.models.builtin import BUILT_IN
+from hybridbeam.models.builtin_equation import BuiltInEquation
+from hybridbeam.models.design_range import design_sections, wide_sections
+from hybridbeam.models.equations import SEARCH_ROWS, SymbolicSearch
+from hybridbeam.models.model import Model
+from hybridbeam.models.validity import any_of
 from hybridbeam.stages.config import build, compose
-from hybridbeam.stages.constants import derive_equation
-from hybridbeam.symbolic.front import Grammar
-from hybridbeam.symbolic.pysr import PySR
+from hybridbeam.stages.derive_equation import SHORT_FORM, derive_equation
 from hybridbeam.symbolic.tree import size
 
 
+def mape(model: Model, specimens: Specimens) -> float:
+    return float(percent_errors(specimens.Mu, model.strength(specimens.beams)).mean())
+
+
+def analysed(count: int, seed: int) -> Specimens:
+    beams = design_sections(count, seed)
+    return Specimens.unlabelled(beams, section(beams).Mu)
+
+
 def accuracy() -> None:
-    s, tests = design_sections(50_000, seed=1234), load("frp_bars").table
-    truth, ratio, tested = section(s).Mu, ratio_to_balanced(s), beams_of(tests)
-    transition = (ratio >= TRANSITION[0]) & (ratio <= TRANSITION[1])
-    methods = {"aci": lambda beams: aci(beams).Mu}
-    for equation in derive_equation(13, searches=6), builtin.EQUATION.equation_:
-        methods[f"{size(equation.tree)} nodes: {equation.text}"] = lambda beams, e=equation: (
-            e(symbols(beams)) * beams.plastic_moment
-        )
-    for name, method in methods.items():
-        errors = percent_errors(truth, method(s))
-        print(
-            f"{name}\n  MAPE {errors.mean():.2f}%, in the transition region {errors[transition].mean():.2f}%, "
-            f"worst unsafe {100 * (method(s) / truth - 1).max():+.1f}%; "
-            f"on frp_bars {percent_errors(tests['Mu_kNm'], method(tested)).mean():.2f}%"
-        )
+    equation, short = BuiltInEquation(), BuiltInEquation()
+    short.equation_ = derive_equation(SHORT_FORM)
+    design, wide = analysed(50_000, 1234), wide_sections(500_000, 1234)
+    ratio, no_steel = ratio_to_balanced(design.beams), design.beams.scaled(As=0)
+    valid = wide[~any_of(equation.outside(wide), len(wide))]
+    rows = {}
+    for name, model in ("25 nodes", equation), ("13 nodes", short), ("aci", BUILT_IN["aci"]):
+        in_range = 100 * (model.strength(valid) / section(valid).Mu - 1)
+        rows[name] = {
+            "design range": mape(model, design),
+            "transition": mape(model, design[(ratio >= TRANSITION[0]) & (ratio <= TRANSITION[1])]),
+            "no steel": mape(model, Specimens.unlabelled(no_steel, section(no_steel).Mu)),
+            "highest where valid": in_range.max(),
+            "lowest where valid": in_range.min(),
+            "frp_bars": mape(model, load("frp_bars").specimens),
+        }
+    print(pd.DataFrame(rows).T.round(2).to_string())
+    print(f"Valid: {len(valid):,} of the wide sweep's {len(wide):,} sections,", end=" ")
+    print(f"and {1 - any_of(equation.outside(design.beams), len(design)).mean():.1%} of the design range.")
+    print(equation.equation_.text, short.equation_.text, sep="\n")
 
 
-def problem(name: str, seed: int) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """Rows to search on, and held-out rows."""
+def shipped(model: str, seed: int) -> SymbolicSearch:
+    return build(compose([f"model={model}", f"seed={seed}"]))[0]
+
+
+def search(seeds: int = 8) -> None:
+    """Five folds by study for each seed, on the possible tests. Times are processor seconds for one search."""
+    rows = []
+    for name in "frp_bars", "bonded", "sample":
+        tests = load(name).specimens.kept
+        for seed in range(seeds):
+            errors, start = [], time.process_time()
+            for train, test in GroupKFold(5, shuffle=True, random_state=seed).split(tests.Mu, groups=tests.study):
+                model = shipped("sr", seed).fit(tests[train])
+                errors += list(percent_errors(tests.Mu[test], model.strength(tests.beams[test])))
+            rows.append({"data": name, "mape": np.mean(errors), "seconds": (time.process_time() - start) / 5})
+    print(pd.DataFrame(rows).groupby("data", sort=False).agg(["mean", "std"]).round(2).to_string())
+
+
+def train_and_test(name: str, seed: int) -> tuple[Specimens, Specimens]:
     if name == "sections":
-        both = (design_sections(count, 100 + seed + count) for count in (SEARCH_ROWS, 5000))
-        train, test = (table_of(s).assign(Mu_kNm=section(s).Mu) for s in both)
-        return train, test
-    table = load(name).table
-    test = Split(seed=seed).test_rows(table)
-    return table[~test], table[test]
+        return analysed(SEARCH_ROWS, 100 + seed), analysed(5000, 200 + seed)
+    tests = load(name).specimens.kept
+    held_out = Split(seed=seed).test_rows(tests)
+    return tests[~held_out], tests[held_out]
 
 
-def engines() -> None:
-    """PySR's own front, at its 40 iterations, after Julia has started; ours with the shared step. One core each."""
-    one_thread()
-    rows, pysr = [], PySR()
-    for number, (name, seed) in enumerate(
-        (name, seed) for name in ("sections", "frp_bars", "bonded") for seed in range(5)
-    ):
-        train, test = problem(name, seed)
-        features = [each for each in ("p", "R", "eta", "D") if np.ptp(symbols(beams_of(train))[each])]
-        seen, unseen = (problem_of(table, table["Mu_kNm"], features) for table in (train, test))
-        ours = build(compose(["model=sr", "model.regressor.rule=best", f"seed={seed}"]))[0]
-        if not number:
-            PySR(iterations=1).search(seen, Grammar(), 0)
-            ours.fit(train, train["Mu_kNm"])
-        start = time.perf_counter()
-        short = min((tree for tree in pysr.search(seen, Grammar(), seed) if size(tree) <= 13), key=seen.mape)
-        middle = time.perf_counter()
-        ours.fit(train, train["Mu_kNm"])
-        seconds = time.perf_counter() - middle
-        with np.errstate(all="ignore"):
-            rows.append([name, middle - start, seconds, unseen.mape(short), unseen.mape(ours.equation_.tree)])
-        print(rows[-1], flush=True)
-    table = (
-        pd.DataFrame(rows, columns=["problem", "pysr_s", "sr_s", "pysr_mape", "sr_mape"])
-        .groupby("problem", sort=False)
-        .mean()
-    )
-    print(table.assign(times_faster=table["pysr_s"] / table["sr_s"]).round(2).to_string())
+def engines(seeds: int = 5) -> None:
+    """Each as shipped, with the shared refining step, on the same rows and one core. Starting Julia is not timed."""
+    shipped("sr", 0).fit(analysed(50, 0))
+    build(compose(["model=pysr", "model.regressor.engine.iterations=1"]))[0].fit(analysed(50, 0))
+    rows = []
+    for name in "sections", "frp_bars", "bonded":
+        for seed in range(seeds):
+            train, test = train_and_test(name, seed)
+            for engine in "pysr", "sr":
+                model, start = shipped(engine, seed), processor_seconds()
+                nodes, seconds = size(model.fit(train).equation_.tree), processor_seconds() - start
+                rows.append({"data": name, "engine": engine, "s": seconds, "mape": mape(model, test), "nodes": nodes})
+                print(rows[-1], model.equation_.text, flush=True)
+    print(pd.DataFrame(rows).groupby(["data", "engine"], sort=False).mean().round(2).to_string())
+
+
+def processor_seconds() -> float:
+    """Of this process and of PySR's worker."""
+    process = psutil.Process()
+    return sum(sum(each.cpu_times()[:2]) for each in (process, *process.children(recursive=True)))
 
 
 if __name__ == "__main__":
-    {"accuracy": accuracy, "engines": engines}[sys.argv[1]]()
+    one_thread()
+    {"accuracy": accuracy, "search": search, "engines": engines}[sys.argv[1]](*map(int, sys.argv[2:]))

@@ -39,15 +39,16 @@ class Problem:
     def fit_closely(self, tree: Tree) -> Tree:
         return self.fit(tree, 200, 1e-6)
 
-    def fit_rising(self, tree: Tree, additions: Additions, passes: int = 2) -> Tree:
+    def fit_rising(self, tree: Tree, additions: Additions, passes: int = 3) -> Tree:
         """Refit with a penalty on the additions that gain least. The result may still fall."""
         watched = np.empty(0, int)
-        for _ in range(passes):
+        for number in range(passes):
             gains = additions.gains(tree)
             if (gains > -ROUNDING).all():
                 break
             watched = np.append(watched, np.argsort(gains)[:WATCHED])
-            tree = self._minimised(partial(self._penalised, tree, additions[watched]), tree, 25, 1e-3)
+            weight = np.sqrt(len(self.y)) * min(0.1 * 5**number, 5)  # a heavy one from the start would throw it far off
+            tree = self._minimised(partial(self._penalised, tree, additions[watched], weight), tree, 20, 1e-3)
         return tree
 
     def promise(self, tree: Tree) -> float:
@@ -82,9 +83,9 @@ class Problem:
         errors = _bounded(self._errors(tree, trials))
         return errors / np.sqrt(np.sqrt(errors * errors + SMOOTHING**2) + SMOOTHING)
 
-    def _penalised(self, tree: Tree, additions: Additions, trials: Floats) -> Floats:
+    def _penalised(self, tree: Tree, additions: Additions, weight: float, trials: Floats) -> Floats:
         shortfall = np.maximum(LEAST_GAIN - additions.gains(tree, iter(trials[:, :, None, None])), 0)
-        return np.hstack([self._residuals(tree, trials), np.sqrt(len(self.y)) * _bounded(shortfall)])
+        return np.hstack([self._residuals(tree, trials), weight * _bounded(shortfall)])
 
 
 def _bounded(values: Floats) -> Floats:

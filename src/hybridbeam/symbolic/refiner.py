@@ -18,7 +18,7 @@ MAX_EXPONENT = 6  # a higher power magnifies the rounding of a calculation by ha
 FITS_PER_CUT = 3
 FITS_PER_GROWTH = 6
 PRUNED = 8  # of an engine's expressions
-REPAIRS = 3  # for each size, in each round
+REPAIRS = 2  # for each size, in each round
 
 
 class Fit(NamedTuple):
@@ -66,22 +66,18 @@ class Refiner:
         return fit
 
     def take(self, trees: Iterable[Tree]) -> None:
-        """Fit an engine's expressions, and prune the most accurate. The starting forms come first."""
+        """Fit the starting forms and an engine's expressions, and prune the most accurate."""
         for form in starting_forms(self.problem):
-            self.prune(self.offer(self.problem.fit(form, 40)).tree)
+            for fit in self.prune(self.offer(self.problem.fit(form, 40)).tree):
+                self._keep_if_sound(fit, repair=True)
         fits = sorted((self.offer(simplify(tree)) for tree in trees), key=lambda fit: fit.error)
         for fit in fits[:PRUNED]:
             self.prune(fit.tree)
 
     def check(self, nodes: int) -> None:
-        """Go through the new fits of this size, best first. One that falls may be sound with other constants."""
-        for place, (error, tree) in enumerate(sorted(self.unchecked.pop(nodes, []), key=lambda fit: fit.error)):
-            to_beat = min((fit.error for count, fit in self.best.items() if count <= nodes), default=math.inf)
-            if error >= to_beat:
-                return
-            rising = self.problem.fit_rising(tree, self.soundness.additions) if place < REPAIRS else tree
-            if (error := self.problem.mape(rising)) < to_beat and self.accepts(rising):
-                self.best[nodes] = Fit(error, rising)
+        """Go through the new fits of this size, best first."""
+        for place, fit in enumerate(sorted(self.unchecked.pop(nodes, []), key=lambda fit: fit.error)):
+            self._keep_if_sound(fit, repair=place < REPAIRS)
 
     def improve(self, sizes: range) -> None:
         """One round of pruning and regrowing the best expression of each of these sizes."""
@@ -103,18 +99,30 @@ class Refiner:
                 grown = leader
             self.check(nodes)
 
-    def prune(self, tree: Tree) -> None:
+    def prune(self, tree: Tree) -> list[Fit]:
         """Cut one branch after another, each time the one that is missed least, while that stays near the best."""
+        steps = []
         while fits := [self.offer(each) for each in self._promising(rewrites(tree, self._cuts), FITS_PER_CUT)]:
-            error, tree = min(fits, key=lambda fit: fit.error)
+            steps.append(min(fits, key=lambda fit: fit.error))
+            error, tree = steps[-1]
             rivals = [lowest for nodes, lowest in self.lowest_errors.items() if nodes <= size(tree)]
             if error > 1.5 * min(rivals, default=math.inf):
-                return
+                break
+        return steps
 
     def regrow(self, tree: Tree) -> None:
         """Try two more nodes wherever they fit in, which pruning alone can never bring back."""
         for each in self._promising(rewrites(tree, self._shoots), FITS_PER_GROWTH):
             self.offer(each)
+
+    def _keep_if_sound(self, fit: Fit, *, repair: bool) -> None:
+        """If it beats all that are no larger. `repair` looks for other constants for one that falls."""
+        nodes = size(fit.tree)
+        to_beat = min((best.error for count, best in self.best.items() if count <= nodes), default=math.inf)
+        if fit.error < to_beat:
+            tree = self.problem.fit_rising(fit.tree, self.soundness.additions) if repair else fit.tree
+            if (error := self.problem.mape(tree)) < to_beat and self.accepts(tree):
+                self.best[nodes] = Fit(error, tree)
 
     def _promising(self, trees: Iterable[Tree], count: int) -> list[Tree]:
         fresh = {form: tree for tree in map(simplify, trees) if (form := _form(tree)) not in self.tried}
