@@ -11,13 +11,13 @@ import numpy as np
 import pandas as pd
 import psutil
 from sklearn.model_selection import GroupKFold
+from threadpoolctl import threadpool_limits
 
 from hybridbeam.beams.dataset import load
 from hybridbeam.beams.specimens import Specimens
 from hybridbeam.evaluation.scores import percent_errors
 from hybridbeam.evaluation.splits import Split
 from hybridbeam.evaluation.stress import TRANSITION
-from hybridbeam.evaluation.workers import one_thread
 from hybridbeam.mechanics import ratio_to_balanced, section
 from hybridbeam.models.builtin import BUILT_IN
 from hybridbeam.models.builtin_equation import BuiltInEquation
@@ -111,5 +111,5 @@ def processor_seconds() -> float:
 
 
 if __name__ == "__main__":
-    one_thread()
+    threadpool_limits(1)
     {"accuracy": accuracy, "search": search, "engines": engines}[sys.argv[1]](*map(int, sys.argv[2:]))
