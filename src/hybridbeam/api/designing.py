@@ -102,7 +102,8 @@ def _section(typed: dict[str, Any], kind: str, has_catalogue: bool, units: Units
     """The inputs that this kind of layout uses, by our column names. They are read as a beam, with stand-in bars."""
     b, h = (read_value(symbol, typed.get(symbol, ""), units) for symbol in ("b", "h"))
     area, depth = f"{0.005 * b * h:.2f} mm2", f"{max(0.9 * h, 40):.2f} mm"
-    typed, stand_ins = dict(typed), {}
+    typed = dict(typed)
+    stand_ins: dict[str, str] = {}
     if kind == "frp" and "fy" in typed:
         fy = typed.pop("fy")
         if "As_comp" in typed:

@@ -1,18 +1,20 @@
 """A supplier's FRP bars, from a table with a row for each size."""
 
+import io
 from os import PathLike
 from pathlib import Path
 
 import pandas as pd
+from bs4 import UnicodeDammit
+from python_calamine import CalamineError
 
-from hybridbeam.beams.cells import read_text
+from hybridbeam.beams.cells import within
 from hybridbeam.beams.headers import split_unit
-from hybridbeam.beams.options import Options
 from hybridbeam.beams.reading import naming
 from hybridbeam.beams.stand_ins import BARS_DIFFER
 from hybridbeam.beams.typed import read_number, read_value
 from hybridbeam.beams.units import FACTORS, Units
-from hybridbeam.beams.workbooks import is_workbook, read_workbook
+from hybridbeam.beams.workbooks import is_workbook
 from hybridbeam.design.bar_sizes import Size, one_bar
 from hybridbeam.errors import InputError
 
@@ -23,7 +25,7 @@ HEADERS = {
     "modulus": ("modulus", "ef", "elastic modulus"),
     "price": ("price", "cost", "price per"),
 }
-MOST_SIZES = 30
+MOST_SIZES, MOST_BYTES = 30, 1_000_000
 
 
 def read_catalogue(table: pd.DataFrame | str | PathLike[str], units: Units, price_per_litre: float) -> list[Size]:
@@ -43,7 +45,18 @@ def read_catalogue(table: pd.DataFrame | str | PathLike[str], units: Units, pric
 
 
 def _cells(path: Path) -> pd.DataFrame:
-    cells = (read_workbook if is_workbook(path) else read_text)(path, Options()).cells
+    """The headers are in the first row, of the first sheet."""
+    if not path.is_file():
+        raise InputError(f"there is no file {path}")
+    within(path.stat().st_size, MOST_BYTES, "bytes")
+    try:
+        if is_workbook(path):
+            return pd.read_excel(path, engine="calamine", dtype="str")
+        text = UnicodeDammit(path.read_bytes(), user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
+        header = text.partition("\n")[0]
+        cells = pd.read_csv(io.StringIO(text), sep=max(",;\t", key=header.count), header=None, dtype="str")
+    except (ValueError, CalamineError) as error:
+        raise InputError(f"it cannot be read as CSV or as an Excel workbook: {str(error).strip()}") from None
     return cells.iloc[1:].set_axis(cells.iloc[0], axis=1)
 
 

@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
-from hybridbeam.beams.schema import values
+from hybridbeam.beams.schema import DEMANDS, values
 from hybridbeam.beams.units import Units
 from hybridbeam.design.settings import Loads
 from hybridbeam.errors import FieldErrors
@@ -25,7 +25,8 @@ class Demands:
     @classmethod
     def of(cls, table: pd.DataFrame) -> Self:
         fibre = table["fibre"].fillna("").to_numpy(object) if "fibre" in table else np.full(len(table), "", object)
-        return cls(*(values(table, f"M_{kind}_kNm") for kind in ("factored", "service", "sustained")), fibre)
+        factored, service, sustained = (values(table, column.name) for column in DEMANDS)
+        return cls(factored, service, sustained, fibre)
 
 
 def impossible_demands(table: pd.DataFrame) -> dict[tuple[str, str], np.ndarray]:

@@ -4,7 +4,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from hybridbeam.design.factored import by_basis, factored
+from hybridbeam.design.factored import by_basis, factored, with_useful_top_steel
 from hybridbeam.design.settings import Settings, load_settings
 from hybridbeam.errors import InputError
 from hybridbeam.mechanics import Beams, Floats
@@ -16,7 +16,7 @@ TRIED = np.array([0.2, 0.4, 0.6, 0.8, 0.9, 1])  # scales between which the index
 
 
 def reference_sections(count: int, seed: int) -> Beams:
-    """The design range, with ffu already reduced. Half have a flange; a tenth have no steel, and a tenth no FRP."""
+    """The design range, with ffu already reduced. Half have a flange, a third top steel, and a fifth one material."""
     random = np.random.RandomState(seed)
 
     def spread(low: float, high: float) -> Floats:
@@ -32,6 +32,8 @@ def reference_sections(count: int, seed: int) -> Beams:
         df=df,
         As=spread(0.001, 0.03) * b * df * (kind != 0),
         Af=spread(0.0002, 0.03) * b * df * (kind != 1),
+        As_comp=spread(0.001, 0.015) * b * df * (np.arange(count) % 3 == 0),
+        d_comp=50,
         fc=spread(20, 70),
         fy=spread(300, 600),
         Ef=Ef,
@@ -44,7 +46,7 @@ def calibrate(settings: Settings) -> tuple[float, ...]:
     from hybridbeam.design.reliability import design_indices  # SciPy takes a second to load
 
     beams = reference_sections(SECTIONS, seed=0)
-    whole = factored(beams, settings.factors)
+    whole = factored(with_useful_top_steel(beams, settings.factors), settings.factors)
     betas = design_indices(beams, by_basis(whole, settings.factors).max(axis=0), TRIED, settings).min(axis=2)
     target = settings.reliability.target_index
     needed = np.exp([np.interp(-target, -beta, np.log(TRIED), left=-np.inf) for beta in betas])

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from hybridbeam.design.factored import BASES, Factored, by_basis, factored, yield_strain
+from hybridbeam.design.factored import BASES, Factored, by_basis, factored, with_useful_top_steel, yield_strain
 from hybridbeam.design.scaling import SHARES, scales
 from hybridbeam.design.settings import Settings
 from hybridbeam.errors import InputError
@@ -21,7 +21,7 @@ INPUTS = (
     "A mean strength takes them as measured."
 )
 SCOPE = (
-    "Stresses, cracks and deflections in service often govern: `verify` checks them, given the service moments. "
+    "Stresses, cracks and deflections in service often govern: they are checked only with service moments. "
     "Shear, anchorage, fatigue and fire are not checked, and this is not a code check."
 )
 BONDED = "Bonded FRP gets no design strength here: its tests scatter too widely."
@@ -32,7 +32,8 @@ NO_YIELD = "The steel does not yield before failure, so the beam fails with litt
 class DesignStrength:
     """Moments are in kN·m."""
 
-    whole: Factored  # all the bars, with the environmental factor on ffu
+    reduced: Beams  # with the environmental factor on ffu
+    whole: Factored  # of their steel and FRP together
     moments: Floats  # a row for each of BASES
     scale: Floats  # for reliability. This and the next two are at most 1.
     by_model: Floats  # a registered model's mean strength over that by section analysis
@@ -41,10 +42,6 @@ class DesignStrength:
     @property
     def value(self) -> Floats:
         return self.moments.max(axis=0) * self.scale * self.by_model * self.by_controls
-
-    @property
-    def reduced(self) -> Beams:
-        return self.whole.at.beams
 
     @property
     def basis(self) -> NDArray[np.object_]:
@@ -71,7 +68,8 @@ def design_strength(
     """For beams with bars. `controls` are the log ratios of control beams, by family."""
     if beams.bonded.any():
         raise ValueError(BONDED)
-    whole = factored(beams.scaled(ffu=settings.factors.environment), settings.factors)
+    reduced = beams.scaled(ffu=settings.factors.environment)
+    whole = factored(with_useful_top_steel(reduced, settings.factors), settings.factors)
     scale = np.interp(whole.at.frp_share, SHARES, scales(settings))
     by_model, by_controls = np.ones(len(beams)), 1.0
     if model.model is not BUILT_IN.get(model.name):
@@ -81,7 +79,7 @@ def design_strength(
     if controls and "bars" in controls:
         shift = model.evidence.families["bars"].scatter.interval(controls=controls["bars"])[0]
         by_controls = min(1.0, float(np.exp(shift)))
-    return DesignStrength(whole, by_basis(whole, settings.factors), scale, by_model, by_controls)
+    return DesignStrength(reduced, whole, by_basis(whole, settings.factors), scale, by_model, by_controls)
 
 
 def lowering_notes(strength: DesignStrength, settings: Settings) -> list[str]:

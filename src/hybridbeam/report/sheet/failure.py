@@ -5,7 +5,7 @@ from hybridbeam.mechanics.section import EPS_CRUSH, EPS_PEAK
 from hybridbeam.report.sheet.inputs import Layer, layers_of
 from hybridbeam.report.sheet.working import Working, total
 
-BY_TRIAL = "by trial, until C = T"
+BY_TRIAL = "by trial: C = T"
 
 
 def _add_forces(work: Working, at: Capacity, face_strain: str) -> list[Layer]:
@@ -41,12 +41,16 @@ def _critical(at: Capacity) -> Layer:
     return next(layer for layer in layers_of(at.beams)[1] if layer.row == at.critical_frp[0])
 
 
-def add_block(work: Working, at: Capacity, stress: str, limit: str) -> list[Layer]:
-    """beta_1 and eps_cu are known, and each FRP layer's strain limit is `limit` with its index. See `_add_forces`."""
+def add_block(work: Working, at: Capacity, stress: str, limit: str, *, shared: bool = False) -> list[Layer]:
+    """beta_1 and eps_cu are known, and each FRP layer's strain limit is `limit` with its index.
+
+    Returns the layers that carry a force. With `shared`, compression steel has its force as in `in_equilibrium`.
+    """
+    shared = bool(shared and at.frp_fails[0] and (at.steel_forces < 0).any())
     if at.frp_fails[0]:
         index = _critical(at).index
         axis = f"d_{index}*eps_cu/(eps_cu + {limit}{index})"
-        work.step("Neutral axis, taken as balanced since the FRP fails first", "c", axis, "mm", "ACI 440 [1]")
+        work.step("Neutral axis: balanced, as the FRP fails first", "c", axis, "mm", "ACI 440 [1]")
     else:
         work.given("Neutral axis, at crushing", "c", at.c[0], "mm", BY_TRIAL)
     flanged = at.beams.flanged[0]
@@ -57,12 +61,23 @@ def add_block(work: Working, at: Capacity, stress: str, limit: str) -> list[Laye
     else:
         area = f"{'b_f' if flanged else 'b'}*beta_1*c"
         work.step("Depth of the block's centroid", "z", "beta_1*c/2", "mm")
-    if not at.frp_fails[0]:
+    if shared or not at.frp_fails[0]:
         work.step("Force, concrete", "C", f"{stress}*{area}{work.to_force}", "kN")
     carrying = _add_forces(work, at, "eps_cu")
     if not at.frp_fails[0]:
         _add_total(work, carrying)
+    if shared:
+        _add_sharing(work, carrying)
     return carrying
+
+
+def _add_sharing(work: Working, layers: list[Layer]) -> None:
+    pushing = [layer for layer in layers if work.known[f"T_{layer.index}"] < 0]
+    tension = total([f"T_{layer.index}" for layer in layers if layer not in pushing])
+    compression = " - ".join(["C", *(f"T_{layer.index}" for layer in pushing)])
+    work.step("Tension over compression", "k_e", f"{tension}/({compression})", source="[ours]")
+    for layer in pushing:
+        work.step(f"True force, {layer.name}", f"T_{layer.index}", f"k_e*T_{layer.index}", "kN")
 
 
 def add_aci_block(work: Working) -> None:

@@ -47,7 +47,7 @@ def _add_materials(work: Working, beam: Beams) -> None:
 def _add_factored(work: Working, beam: Beams, symbol: str) -> list[Layer]:
     """Returns the layers that carry a force."""
     factors, terms = work.settings.factors, []
-    carrying = add_block(work, stress_block(beam, aci_block(beam.fc)), "0.85*f_c", "eps_u")
+    carrying = add_block(work, stress_block(beam, aci_block(beam.fc)), "0.85*f_c", "eps_u", shared=True)
     if steel := [layer for layer in carrying if layer.is_steel]:
         past_yield = f"(eps_{deepest_steel(beam).index} - eps_y)/{figure(factors.steel_ramp_strain)}"
         phi = _ramp(factors.phi_steel_compression, factors.phi_steel_tension, past_yield)
@@ -81,8 +81,10 @@ def _add_scale(work: Working, strength: DesignStrength, carrying: list[Layer]) -
 
 def add_design_strength(work: Working, strength: DesignStrength) -> None:
     """Each part has its own c, z, strains and forces. eps_t keeps the steel's strain with all the bars."""
-    beam, hybrid = strength.reduced, strength.moments[0, 0] > 0
-    work.begin(f"Design strength: {BASES[0]} together" if hybrid else "Design strength")
+    beam, hybrid = strength.whole.at.beams, strength.moments[0, 0] > 0
+    title = f"Design strength: {BASES[0]} together" if hybrid else "Design strength"
+    without_top = beam.steel.area.sum() < strength.reduced.steel.area.sum()
+    work.begin(f"{title} (the top steel does not help, and is left out)" if without_top else title)
     _add_materials(work, beam)
     carrying = _add_factored(work, beam, "M_1")
     if beam.As[0] > 0:

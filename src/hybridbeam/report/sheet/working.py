@@ -17,7 +17,7 @@ GREEK = {"alpha": "α", "beta": "β", "gamma": "γ", "delta": "δ", "Delta": "Δ
 GREEK |= {"kappa": "κ", "lam": "λ", "phi": "φ", "omega": "ω"}
 _SYMBOL = re.compile(r"(?<![\w.])[A-Za-z]\w*")
 # For what `Units` lacks: each unit's sign and size, in SI and in US units.
-_OTHER_UNITS = {
+_OTHER_UNITS: dict[str, dict[str, tuple[str, float]]] = {
     "": {"si": ("", 1), "us": ("", 1)},
     "kN": {"si": ("kN", 1), "us": ("kip", KIP / 1e3)},
     "mm3": {"si": ("mm³", 1), "us": ("in³", INCH**3)},
@@ -43,6 +43,7 @@ def typeset(text: str) -> Markup:
 
     text = _SYMBOL.sub(symbol, str(escape(text))).replace("sqrt", "√")
     text = re.sub(r"\^(\d+)(?![\d.])", r"<sup>\1</sup>", text)
+    text = re.sub(r"(?<=\d)e(-?\d+)", r"*10<sup>\1</sup>", text)
     return Markup(text.replace("*", "×").replace("-", "−"))
 
 

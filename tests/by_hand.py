@@ -1,0 +1,140 @@
+"""The design rules of docs/design.md for one beam, written again in plain numbers, with none of the package's code.
+
+A beam is a dict in mm and MPa. Its `steel` and `frp` are lists of (area, depth, modulus, strength).
+"""
+
+from math import sqrt
+
+import numpy as np
+from scipy.optimize import brentq
+
+from hybridbeam.mechanics import Beams
+
+
+def random_beam(seed):
+    """Steel, FRP or both, in up to two layers each, at times with a flange or top steel."""
+    random = np.random.default_rng(seed)
+    b, h, fy, Ef = random.uniform([200, 350, 300, 40e3], [600, 900, 600, 150e3])
+    area, ffu = b * h * np.exp(random.uniform(np.log(0.001), np.log(0.015), 4)), Ef * random.uniform(0.008, 0.022)
+    steel = [(area[0], h - 95, 200e3, fy), (area[1], h - 150, 200e3, fy * random.choice([1, 0.7]))]
+    frp = [(area[2], h - 50, Ef, ffu), (area[3], h - 110, *random.choice([(Ef, ffu), (1.5 * Ef, 0.9 * ffu)]))]
+    kind = seed % 4
+    beam = {"b": b, "h": h, "fc": random.uniform(20, 70), "flange_b": b, "flange_h": 0}
+    beam["steel"] = [] if kind == 0 else steel[: random.integers(1, 3)]
+    beam["frp"] = [] if kind == 1 else frp[: random.integers(1, 3)]
+    beam["top"] = [(0.003 * b * h, 50, 200e3, fy)] if random.random() < 0.4 else []
+    if random.random() < 0.5:
+        beam |= {"flange_b": b * random.uniform(1.2, 4), "flange_h": random.uniform(40, 120)}
+    return beam
+
+
+def symbols(beam):
+    given = {name: beam[name] for name in ("b", "h", "fc")}
+    if beam["flange_h"]:
+        given |= {name: beam[name] for name in ("flange_b", "flange_h")}
+    for n, (area, depth, _, fy) in zip(("", "2"), beam["steel"], strict=False):
+        given |= {f"As{n}": area, f"ds{n}": depth, f"fy{n}": fy}
+    for n, (area, depth, Ef, ffu) in zip(("", "2"), beam["frp"], strict=False):
+        given |= {f"Af{n}": area, f"df{n}": depth, f"Ef{n}": Ef, f"ffu{n}": ffu}
+    for area, depth, _, fy in beam["top"]:
+        given |= {"As_comp": area, "d_comp": depth, "fy_comp": fy}
+    return given
+
+
+def as_beams(beam):
+    return Beams.of(**symbols(beam))
+
+
+def as_typed(beam):
+    return {name: value / 1e3 if name.startswith("Ef") else value for name, value in symbols(beam).items()}
+
+
+def concrete(beam, depth):
+    """The rectangles down to a depth: each a width, a top and a bottom."""
+    step = min(beam["flange_h"], depth)
+    return [(beam["flange_b"], 0, step), (beam["b"], step, depth)]
+
+
+def area_and_centroid(beam, depth):
+    parts = [(width * (bottom - top), (top + bottom) / 2) for width, top, bottom in concrete(beam, depth)]
+    area = sum(area for area, _ in parts)
+    return area, sum(part * centre for part, centre in parts) / area
+
+
+def factored(beam, steel, frp):
+    """φs·Ms + φf·Mf in kN·m."""
+    if not steel + frp:
+        return 0
+    beta1 = min(0.85, max(0.65, 0.85 - 0.05 * (beam["fc"] - 28) / 7))
+
+    def forces(c):
+        return (
+            [area * max(-fy, min(fy, Es * 0.003 * (d - c) / c)) for area, d, Es, fy in steel],
+            [area * max(0, Ef * 0.003 * (d - c) / c) for area, d, Ef, _ in frp],
+        )
+
+    c = brentq(
+        lambda c: 0.85 * beam["fc"] * area_and_centroid(beam, beta1 * c)[0] - sum(map(sum, forces(c))), 0.01, 2e3
+    )
+    c = max([c] + [d * 0.003 / (0.003 + 0.85 * ffu / Ef) for _, d, Ef, ffu in frp])
+    z, moment = area_and_centroid(beam, beta1 * c)[1], 0
+    pushing = sum(min(force, 0) for force in forces(c)[0])
+    share = (sum(map(sum, forces(c))) - pushing) / (0.85 * beam["fc"] * area_and_centroid(beam, beta1 * c)[0] - pushing)
+    steel_forces = [force * share if force < 0 else force for force in forces(c)[0]]
+    if steel:
+        _, d, Es, fy = max(steel, key=lambda layer: layer[1])
+        phi = min(0.9, max(0.65, 0.65 + 0.25 * (0.003 * (d - c) / c - fy / Es) / 0.003))
+        moment += phi * sum(force * (layer[1] - z) for force, layer in zip(steel_forces, steel, strict=True))
+    if frp:
+        use = max(0.003 * (d - c) / c * Ef / (0.85 * ffu) for _, d, Ef, ffu in frp)
+        phi = min(0.65, max(0.55, 1.05 - 0.5 * use))
+        moment += phi * sum(force * (layer[1] - z) for force, layer in zip(forces(c)[1], frp, strict=True))
+    return moment / 1e6
+
+
+def design_strength(beam):
+    """Before it is scaled for reliability."""
+    steels = beam["steel"] + beam["top"], beam["steel"], []
+    return max(factored(beam, steel, frp) for steel in steels for frp in (beam["frp"], []))
+
+
+def service(beam, Ma, Msus, span):
+    """Under a uniform load, with four bars in the outermost layer. Moments are in kN·m."""
+    Ec, h = 4700 * sqrt(beam["fc"]), beam["h"]
+
+    def bars(c):
+        steel = [(area * (E / Ec if d > c else E / Ec - 1), d) for area, d, E, _ in beam["steel"] + beam["top"]]
+        return steel, [(area * E / Ec, d) for area, d, E, _ in beam["frp"] if d > c]
+
+    def first_moment(c):
+        area, centroid = area_and_centroid(beam, c)
+        return area * (c - centroid) + sum(area * (c - d) for each in bars(c) for area, d in each)
+
+    def second_moment(depth, axis):
+        return sum(
+            width * ((bottom - axis) ** 3 - (top - axis) ** 3) / 3 for width, top, bottom in concrete(beam, depth)
+        )
+
+    c, y = brentq(first_moment, 0.01, h), area_and_centroid(beam, h)[1]
+    Icr = second_moment(c, c) + sum(area * (c - d) ** 2 for each in bars(c) for area, d in each)
+    Ig = second_moment(h, y)
+    Mcr = 0.62 * sqrt(beam["fc"]) * Ig / (h - y) / 1e6
+    r = 0.8 * Mcr / Ma
+    Ie = Ig if r >= 1 else min(Ig, Icr / (1 - (1.72 - 0.72 * r) * r * r * (1 - Icr / Ig)))
+    deflection = 5 * (8 * Ma * 1e6 / span**2) * span**4 / (384 * Ec * Ie)
+    steel, frp = (sum(area * (d - c) for area, d in each if d > c) for each in bars(c))
+    fs, ff = ([E / Ec * Ma * 1e6 * (d - c) / Icr for _, d, E, _ in beam[kind]] for kind in ("steel", "frp"))
+    d = (beam["frp"] or beam["steel"])[0][1]
+    strain, kb, spacing = Ma * 1e6 * (d - c) / (Ec * Icr), 1.4 if beam["frp"] else 1, (beam["b"] - 2 * (h - d)) / 3
+    steel_use = [stress / (0.8 * layer[3]) for stress, layer in zip(fs, beam["steel"], strict=True)]
+    frp_use = [stress * Msus / Ma / (0.3 * 0.85 * layer[3]) for stress, layer in zip(ff, beam["frp"], strict=True)]
+    return {
+        "Mcr_kNm": Mcr,
+        "fs_service_MPa": max(fs, default=np.nan),
+        "ff_service_MPa": max(ff, default=np.nan),
+        "ratio_steel_stress": max(steel_use, default=np.nan),
+        "ratio_frp_stress": max(frp_use, default=np.nan),
+        "crack_mm": 2 * strain * (h - c) / (d - c) * kb * sqrt((h - d) ** 2 + spacing**2 / 4),
+        "deflection_mm": deflection,
+        "long_term_mm": deflection * (1 + (2 * steel + 1.2 * frp) / (steel + frp) * Msus / Ma),
+    }

@@ -1,0 +1,201 @@
+import json
+import re
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import hybridbeam
+from hybridbeam.beams.bars import parse_bars
+from hybridbeam.design import layouts
+from hybridbeam.design.settings import load_settings
+from hybridbeam.errors import InputError
+
+CONCRETE, FRP = {"b": 300, "h": 500, "fc": 35}, {"Ef": 50, "ffu": 900}
+SECTION = CONCRETE | FRP | {"fy": 500}
+FLAGS = [word for name, value in SECTION.items() for word in (f"--{name}", value)]
+CATALOGUE = "Size,Area (mm2),Strength (MPa),Modulus (GPa),Price\nØ12,120,1100,60,2\n16,210,1000,58,3\n"
+
+
+def assert_buildable(layout, slab):
+    """With 40 mm of cover, and FRP outermost."""
+    edge, face = 40 if slab else 50, None
+    names = [name for kind in "fs" for name in layout.filter(regex=f"^A{kind}\\d?_bars").index if layout[name]]
+    for name in names:
+        bars, depth = parse_bars(layout[name]), layout[f"d{name[1:-5]}_mm"]
+        assert layout[name.replace("_bars", "_mm2")] == pytest.approx(bars.area(layout["b_mm"]))
+        spacing = bars.groups[0].spacing or (layout["b_mm"] - 2 * edge - bars.diameter) / (bars.number(0) - 1)
+        assert bars.diameter + max(25, bars.diameter) - 1e-6 <= spacing <= 300
+        assert bool(bars.groups[0].spacing) == slab
+        if face is None:
+            assert depth + bars.diameter / 2 == pytest.approx(layout["h_mm"] - edge)
+        else:
+            assert face[0] - depth - bars.diameter / 2 == pytest.approx(max(25, bars.diameter, face[1]))
+        face = depth - bars.diameter / 2, bars.diameter
+        assert depth > layout["h_mm"] / 2
+    return len(names)
+
+
+def test_every_layout_of_a_wide_sweep_fits_and_passes_verify():
+    random, layer_counts, schedules = np.random.default_rng(0), set(), []
+    for case in range(45):
+        kind, slab, layers = ("hybrid", "frp", "steel")[case % 3], case % 5 == 0, int(random.integers(2, 5))
+        b, h = (1000, random.uniform(220, 350)) if slab else random.uniform([200, 350], [500, 1000])
+        beam = {"b": b, "h": h, "fc": random.uniform(25, 60), "fy": 500, "Ef": random.uniform(45, 70), "ffu": 1100}
+        if case % 4 == 1:
+            beam |= {"flange_b": 2.5 * b, "flange_h": 100, "span": 9 * h, "As_comp": "2Ø12", "d_comp": 56}
+        moment = b * h * h * random.uniform(0.3, 1.2 if slab or kind == "frp" else 3) / 1e6
+        options = {"kind": kind, "slab": slab, "layers": layers, "bars": random.choice(["metric", "us"]), "count": 3}
+        found = hybridbeam.design_bars(moment, beam, **options)
+        assert found["cost"].is_monotonic_increasing
+        assert (found["frp"].ne("").all(), found["steel"].ne("").all()) == (kind != "steel", kind != "frp")
+        used = {assert_buildable(layout, slab) for _, layout in found.iterrows()}
+        assert max(used) <= layers
+        layer_counts |= used
+        schedules.append(found)
+    found = pd.concat(schedules, ignore_index=True)
+    checked = hybridbeam.verify(found)
+    assert checked["passes"].eq(True).fillna(False).all()
+    assert checked["utilisation"].tolist() == pytest.approx(found["utilisation"].tolist())
+    assert set(checked["not_made"]) == {"", "deflection; long-term deflection"}
+    assert layer_counts >= {1, 2, 3}
+
+
+def test_the_search_finds_the_cheapest_that_passes(monkeypatch):
+    """Against every row of bars that fits, each given to `verify`."""
+    rows = [
+        (n, d) for d in (8, 10, 12, 14, 16, 20, 25, 28, 32) for n in range(2, 9) if n * d + (n - 1) * max(25, d) <= 200
+    ]
+    every = pd.DataFrame(
+        [{"As": f"{n}Ø{d}", "ds": 450 - d / 2, "cost": n * (0.2 + 8 * np.pi * d * d / 4e3)} for n, d in rows]
+    )
+    every = every.assign(**CONCRETE, fy=500, M_factored=150, M_service=112.5)
+    monkeypatch.setattr(layouts, "BATCH", 3)
+    found = hybridbeam.design_bars(150, CONCRETE | {"fy": 500}, layers=1, count=99)
+    assert found["cost"].tolist() == pytest.approx(sorted(every["cost"][hybridbeam.verify(every)["passes"]]))
+
+
+@pytest.mark.parametrize("kind", ["hybrid", "frp", "steel"])
+def test_no_layout_is_passed_over_as_too_weak(kind, monkeypatch):
+    beam = SECTION | {"h": 1500, "flange_b": 3000, "flange_h": 200, "M_service": 1, "M_sustained": 1}
+    quick = hybridbeam.design_bars(1200, beam, kind=kind, count=20)
+    monkeypatch.setattr(layouts.Search, "_may_be_strong", lambda _, pairs: np.ones(len(pairs), bool))
+    pd.testing.assert_frame_equal(quick, hybridbeam.design_bars(1200, beam, kind=kind, count=20))
+
+
+def test_service_moments_are_assumed_and_said_and_the_steel_stays_elastic():
+    found = hybridbeam.design_bars(87, SECTION | {"Ef": 60, "ffu": 1300})
+    assert found[["M_service_kNm", "M_sustained_kNm"]].iloc[0].tolist() == [65.25, 48.9375]
+    assert "assumed to be 65.25 kN·m" in found.attrs["notes"][0]
+    assert "With no span, deflections are not checked" in " ".join(found.attrs["notes"])
+    assert hybridbeam.verify(found)["fs_service_MPa"].max() <= 400
+    given = hybridbeam.design_bars(87, SECTION | {"M_service": 50, "M_sustained": 20, "span": 4000})
+    assert given[["M_service_kNm", "M_sustained_kNm"]].iloc[0].tolist() == [50, 20]
+    assert not re.search("assumed|no span", " ".join(given.attrs["notes"]))
+    assert hybridbeam.design_bars(87, SECTION | {"M_sustained": 70})["M_service_kNm"][0] == 70
+
+
+@pytest.mark.parametrize(("ffu_size", "reference"), [(None, 59 / 0.11), ("#6", 182 / 0.44)])
+def test_larger_bars_are_weaker(ffu_size, reference):
+    beam = {"b": 24, "h": 48, "fc": 6, "Ef": 6500, "ffu": 120}
+    found = hybridbeam.design_bars(300, beam, units="us", count=999, ffu_size=ffu_size)
+    strengths = found.groupby(found["frp"].str.split().str[1])["ffu_ksi"].first()
+    loads = {"#4": 96 / 0.2, "#6": 182 / 0.44, "#9": 365 / 1, "#10": 437 / 1.27}
+    assert strengths[list(loads)].tolist() == pytest.approx([120 * min(1, each / reference) for each in loads.values()])
+
+
+@pytest.mark.parametrize("share", [0.25, 0.6])
+def test_a_hybrid_layout_has_its_least_share_of_frp(share):
+    settings = load_settings({"detailing": {"least_frp_share": share}} if share > 0.25 else None)
+    beams = hybridbeam.design_bars(200, SECTION, settings=settings).attrs["beams"]
+    shares = [hybridbeam.assess_beam(beam, settings=settings).design.whole.at.frp_share[0] for beam in beams]
+    assert share <= min(shares) < share + 0.1
+
+
+def test_a_layout_as_a_typed_beam_is_the_same_beam():
+    beam = {"b": 16, "h": 30, "fc": 5, "fy": 60, "Ef": 7000, "ffu": 130, "As_comp": "2#5", "d_comp": 2.5}
+    found = hybridbeam.design_bars(600, beam | {"fibre": "glass", "As2": 99}, units="us")
+    for typed, (_, layout) in zip(found.attrs["beams"], found.iterrows(), strict=True):
+        row = hybridbeam.verify(typed, units="us").iloc[0]
+        assert (typed["As_comp"], row["design_mode"], row["warnings"]) == ("2#5", layout["mode"], "")
+        assert row["utilisation"] == pytest.approx(layout["utilisation"])
+
+
+@pytest.mark.parametrize("name", ["bars.csv", "bars.xlsx"])
+def test_a_catalogue_replaces_the_sizes_strengths_and_prices(name, workspace):
+    (workspace / "bars.csv").write_text(CATALOGUE, encoding="utf-8")
+    pd.read_csv("bars.csv").to_excel("bars.xlsx", index=False)
+    found = hybridbeam.design_bars(60, CONCRETE, catalogue=name, layers=1, count=99).set_index("frp")
+    assert found.loc["4 Ø16", ["Af_mm2", "ffu_MPa", "Ef_GPa", "cost"]].tolist() == pytest.approx([840, 1000, 58, 12.8])
+    assert set(found.index.str[-3:]) == {"Ø12", "Ø16"}
+    assert found.attrs["beams"][0]["Af"] == found["Af_mm2"].iloc[0]
+    assert hybridbeam.verify(found.reset_index())["utilisation"].tolist() == pytest.approx(list(found["utilisation"]))
+
+
+def test_a_catalogue_in_us_units():
+    bars = pd.DataFrame({"size": ["#5"], "strength": [130], "modulus": [8000], "price": [1]})
+    beam = {"b": 12, "h": 20, "fc": 5}
+    layout = hybridbeam.design_bars(30, beam, units="us", catalogue=bars).iloc[0]
+    count = int(layout["frp"][0])
+    expected = [0.31 * count, 130, count * (0.2 + 1 / 0.3048)]
+    assert layout[["Af_in2", "ffu_ksi", "cost"]].tolist() == pytest.approx(expected)
+    by_volume = hybridbeam.design_bars(30, beam, units="us", catalogue=bars.drop(columns="price"))
+    assert by_volume["cost"][0] == pytest.approx(count * (0.2 + 20 * 0.2), rel=1e-4)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [("120,", "1.2,", "Ø12.*far from"), ("Price", "Prise", "Prise"), ("1100", "", "strength"), ("Ø12", "big", "Ø16")],
+)
+def test_a_bad_catalogue_is_refused(old, new, message, workspace):
+    (workspace / "bars.csv").write_text(CATALOGUE.replace(old, new), encoding="utf-8")
+    with pytest.raises(InputError, match=message):
+        hybridbeam.design_bars(60, CONCRETE, catalogue="bars.csv")
+
+
+def test_prices_change_the_ranking_and_verify_reads_the_file(command, workspace):
+    (workspace / "s.toml").write_text("[prices]\nfrp_per_litre = 1")
+    usual, cheap = (
+        json.loads(command("design", "--moment", 120, *FLAGS, "--json", *more)[1])
+        for more in ([], ["--settings", "s.toml", "--out", "layouts.csv", "--cover", 30])
+    )
+    assert cheap["layouts"][0]["Af_mm2"] > usual["layouts"][0]["Af_mm2"]
+    assert cheap["layouts"][0]["df_mm"] == 460 - int(cheap["layouts"][0]["Af_bars"].partition("Ø")[2]) / 2
+    assert "Shear, anchorage" in usual["notes"][-1]
+    code, _, notes = command("verify", "layouts.csv")
+    assert (code, "5 of 5 beams pass" in notes) == (0, True)
+
+
+@pytest.mark.parametrize(
+    ("moment", "change", "message"),
+    [
+        (20, {"h": 150}, "the height limits it"),
+        (900, {}, "limited by .*strength .* size limits its strength: the most is"),
+        (120, {"span": 12000}, "limited by long-term deflection"),
+    ],
+)
+def test_where_nothing_works_the_limit_and_the_least_height_are_named(moment, change, message):
+    with pytest.raises(InputError, match=message) as error:
+        hybridbeam.design_bars(moment, SECTION | change)
+    height = float(re.search(r"least height that would do is (\d+) mm", str(error.value))[1])
+    assert len(hybridbeam.design_bars(moment, SECTION | change | {"h": height}))
+    with pytest.raises(InputError, match="No layout works"):
+        hybridbeam.design_bars(moment, SECTION | change | {"h": height - 10})
+
+
+@pytest.mark.parametrize(
+    ("moment", "beam", "options", "message"),
+    [
+        (20, SECTION | {"b": 120}, {}, "the width limits it"),
+        (150_000, SECTION, {}, "No greater height would do"),
+        (-5, SECTION, {}, "moment: it must be a number between"),
+        (20, CONCRETE, {}, "give fy for steel bars"),
+        (20, CONCRETE | FRP, {"kind": "hybrid"}, "fy: .* is missing"),
+        (20, SECTION, {"layers": 1}, "a hybrid one at least 2"),
+        (20, SECTION | {"M_service": 10, "M_sustained": 12}, {}, "M_sustained"),
+        (20, SECTION, {"catalogue": "bars.csv"}, "goes with no Ef"),
+    ],
+)
+def test_refusals(moment, beam, options, message):
+    with pytest.raises(InputError, match=message):
+        hybridbeam.design_bars(moment, beam, **options)
