@@ -33,7 +33,8 @@ class UserColumn:
         if pd.api.types.is_numeric_dtype(self.given):
             return self.given
         text = self.given.astype("str")
-        ditto = text.str.strip().str.fullmatch(DITTO)
+        distinct = pd.Series(text.unique(), dtype="str")
+        ditto = text.isin(distinct[distinct.str.strip().str.fullmatch(DITTO)])
         return text.mask(ditto, text.fillna("").mask(ditto).ffill().fillna(text)) if ditto.any() else text
 
     @cached_property

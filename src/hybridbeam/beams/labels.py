@@ -27,4 +27,6 @@ def studies(cells: pd.Series, notes: list[str]) -> pd.Series:
 
 def sums_up(cells: pd.Series) -> np.ndarray:
     """A row of means would pass for a beam, but for its label."""
-    return cells.astype("str").str.fullmatch(_SUMMARY, case=False).to_numpy(bool)
+    text = cells.astype("str")
+    distinct = pd.Series(text.unique(), dtype="str")
+    return text.isin(distinct[distinct.str.fullmatch(_SUMMARY, case=False)]).to_numpy(bool)

@@ -77,6 +77,7 @@ def _count_numbers(texts: list[str]) -> int:
 def _without_numbers(cells: pd.DataFrame) -> dict[int, list[str]]:
     likeliest = cells.head(2 * HEADER_WITHIN).apply(lambda column: column.str.fullmatch(_NUMBER).sum())
     for position in likeliest.sort_values(ascending=False).index:  # the first leaves few rows for the others
+        cells = cells[~cells[position].str.replace(".", "", regex=False).str.isdecimal()]  # most, and quickly
         cells = cells[~cells[position].str.fullmatch(_NUMBER)]
     texts = cells.to_numpy().tolist()
     return {row: [" ".join(cell.split()) for cell in each] for row, each in zip(cells.index, texts, strict=True)}

@@ -20,8 +20,10 @@ MAX_EXCEL_ROWS = 1_048_575
 
 def _inert(text: pd.Series) -> pd.Series:
     """Put an apostrophe before text that a spreadsheet would run as a formula."""
-    runs = text.str.match(r"\s*[=+@-]|[\t\r]") & ~text.str.fullmatch(r"\s*[+-][\d.,]*(?:[eE][+-]?\d+)?%?\s*|-+")
-    return text.mask(runs, "'" + text) if runs.any() else text
+    distinct = pd.Series(text.unique(), dtype="str")  # in most columns, few
+    starts = distinct[distinct.str.match(r"\s*[=+@-]|[\t\r]")]
+    runs = starts[~starts.str.fullmatch(r"\s*[+-][\d.,]*(?:[eE][+-]?\d+)?%?\s*|-+")]
+    return text.mask(text.isin(runs), "'" + text) if len(runs) else text
 
 
 def write_csv(frame: pd.DataFrame, file: BinaryIO, *, for_excel: bool = True) -> None:
