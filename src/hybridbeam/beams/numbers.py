@@ -22,6 +22,16 @@ def _to_float(text: pd.Series) -> Floats:
     return pa.array(text, from_pandas=True).cast(pa.float64()).to_numpy(zero_copy_only=False)
 
 
+def _plain_numbers(text: pd.Series) -> Floats | None:
+    """The usual column, several times faster: None unless each cell is a number that can be read in only one way."""
+    try:
+        numbers = _to_float(text)
+    except pa.ArrowInvalid:
+        return None
+    could_be_either = (np.abs(numbers) < 1000) & (text.str.len() >= len("1.250")).to_numpy(bool)
+    return None if np.isinf(numbers).any() or text[could_be_either].str.fullmatch(_EITHER).any() else numbers
+
+
 def _in_ascii(text: pd.Series) -> pd.Series:
     other = text.notna() & ~text.str.isascii()
     return text.mask(other, text[other].str.translate(_FULL_WIDTH)) if other.any() else text
@@ -52,15 +62,17 @@ class Numbers:
         if pd.api.types.is_numeric_dtype(cells):
             given = cells.to_numpy(float, na_value=np.nan)
             return cls(given, given, np.zeros(len(cells), bool), frozenset())
-        text = cells.astype("str").str.strip()
-        text = text.mask(text.isin(ABSENT))
-        try:  # the usual case, several times faster
-            point = _to_float(text)
-            if np.isinf(point).any() or text.str.fullmatch(_EITHER).any():
-                raise pa.ArrowInvalid
-            return cls(point, point, np.zeros(len(cells), bool), frozenset("." if (point % 1 > 0).any() else ""))
-        except pa.ArrowInvalid:
-            point, comma = (_with_mark(_in_ascii(text), mark) for mark in ".,")
+        text = cells.astype("str")
+        point = _plain_numbers(text)
+        if point is None:
+            text = text.str.strip()
+            text = text.mask(text.isin(ABSENT))
+            point = _plain_numbers(text)
+        if point is not None:
+            return cls(
+                point, point, np.zeros(len(cells), bool), frozenset("." if (point > np.floor(point)).any() else "")
+            )
+        point, comma = (_with_mark(_in_ascii(text), mark) for mark in ".,")
         no_point, no_comma = np.isnan(point), np.isnan(comma)
         proofs = {".": no_comma & ~no_point, ",": no_point & ~no_comma}
         marks = {mark for mark, cells in proofs.items() if cells.any()}
