@@ -29,8 +29,13 @@ def run(arguments: argparse.Namespace) -> int:
 
     path, how = Path(arguments.table), replace(options.reading_of(arguments), measured=None)
     if arguments.table in SOURCES and not path.is_file():
-        table = load(arguments.table).table
-        return _check(interpret(table.set_index("file_row").rename_axis(None), how), arguments.all)
+        codes = []
+        for source in ("frp_bars", "bonded") if arguments.table == "public" else (arguments.table,):
+            print(f"{source}: ", end="")  # each by itself, since rows go by their number in their own file
+            table = load(source).table.set_index("file_row").rename_axis(None)
+            codes.append(_check(interpret(table, how), arguments.all))
+            print()
+        return max(codes)
     try:
         return _check(read(path, how), arguments.all)
     except SeveralSheets as several:
