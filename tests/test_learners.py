@@ -92,6 +92,8 @@ def test_own_numbers_and_categories_are_learned_explained_and_asked_for(sample, 
     importance = explain(model, specimens.beams).values.abs().mean()
     assert importance["anchor"] > importance["age"] > 0.02
     assert model.outside(beams_of(table.assign(anchor="bolts"), model.columns))["anchor, tested none, u-wrap"].all()
+    with pytest.raises(InputError, match="takes 'age' as a number"):
+        strength(age="old")
     with pytest.raises(InputError, match="also needs the columns anchor, age"):
         Validated(model).predict(sample)
 

@@ -85,7 +85,7 @@ def model_notes(model: Predictor, table: pd.DataFrame, controls: Mapping[str, Fl
     with_steel = (values(table, "As_mm2") > 0) & ~bonded
     if bars and bars.ranges["rho_s_pct"][1] == 0 and with_steel.any():
         notes.append(
-            "For beams with steel bars, any correction and the interval come from tests with FRP bars alone: "
+            "For beams with steel bars, the interval comes from tests with FRP bars alone: "
             "no test behind this model has both."
         )
     for family, seen in controls.items():

@@ -55,7 +55,7 @@ def predictions(model: Model, asked: Specimens) -> pd.DataFrame:
 
 
 def fit_and_predict(model: Model, train: Specimens, asked: Specimens) -> pd.DataFrame:
-    return predictions(fitted(model, train), asked)
+    return predictions(fitted(model.for_folds(), train), asked)
 
 
 class OutOfFold:

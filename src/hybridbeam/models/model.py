@@ -17,6 +17,10 @@ class Model:
     def fit(self, specimens: Specimens) -> Self:
         return self
 
+    def for_folds(self) -> Self:
+        """The same model, without any work that only a fit which is kept has a use for."""
+        return self
+
     def strength(self, beams: Beams) -> Floats:
         """The mean strength, in kN·m."""
         raise NotImplementedError

@@ -19,7 +19,10 @@ def is_numeric(values: np.ndarray) -> bool:
 
 def _as_text(values: np.ndarray) -> pd.Series:
     """Letter case and outer spaces make no difference, and an empty cell is missing."""
-    return pd.Series(values, dtype="str").str.strip().str.casefold().replace("", None)
+    text = pd.Series(values, dtype="str")
+    if is_numeric(values):  # a table may happen to hold only those levels that look like numbers
+        text = text.str.removesuffix(".0")
+    return text.str.strip().str.casefold().replace("", None)
 
 
 def levels_of(beams: Beams) -> Levels:
@@ -36,6 +39,8 @@ def encoded(beams: Beams, levels: Levels) -> list[Floats]:
     columns = []
     for name, known in levels.items():
         if not known:
+            if not is_numeric(beams.extra[name]):
+                raise InputError(f"the model takes {name!r} as a number", name)
             columns.append(beams.extra[name].astype(float))
             continue
         text = _as_text(beams.extra[name])

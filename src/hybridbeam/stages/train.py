@@ -21,6 +21,7 @@ from hybridbeam.evaluation.assessment import Assessment, Task, assess
 from hybridbeam.evaluation.choice import CANDIDATES
 from hybridbeam.evaluation.tuning import Search
 from hybridbeam.evaluation.workers import STOPPED, worker_pool
+from hybridbeam.models.equations import label
 from hybridbeam.models.own_columns import levels_of
 from hybridbeam.report import equation_figures, figures
 from hybridbeam.stages.config import Config, build
@@ -69,7 +70,7 @@ def write_equation(model: Any, origin: str, folder: Path) -> None:
 
 def train(config: Config, job: Job, pool: Executor, *, reuse: bool = False) -> str:
     """Returns the run's id. With `reuse`, a finished run of the same data, config and code stands for a new one."""
-    model, settings = config["model"], _settings(config)
+    model, settings = config["model"] | {"name": label(config["model"])}, _settings(config)
     if (rows := len(job.data.table)) > model.get("max_rows", rows):
         raise InputError(f"{model['name']} takes at most {model['max_rows']:,} rows, not {rows:,}. Use a tree model")
     search = Search(**config["search"], seed=config["seed"])
@@ -106,6 +107,8 @@ def train(config: Config, job: Job, pool: Executor, *, reuse: bool = False) -> s
         log.warning("%s: %d of its trials failed; trials.csv in the run says why", name, failed)
     if hasattr(result.model, "equation_"):
         log.info("%s: %s = %s", name, result.model.equation_.gives, result.model.equation_.text)
+        if result.model.equation_.falls:
+            log.warning("%s: %s", name, result.model.equation_.falls)
     return run.id
 
 
