@@ -36,7 +36,7 @@ def save(run_id: str, model: Any, evidence: Evidence, table: pd.DataFrame) -> st
     client, stored = mlflow.MlflowClient(), Checked(model).remember(table)
     run, types = client.get_run(run_id), types_in(stored)
     name = "-".join(re.findall(r"[\w-]+", run.info.run_name))
-    logged = mlflow.initialize_logged_model(name, run_id, experiment_id=run.info.experiment_id)
+    logged = client.create_logged_model(run.info.experiment_id, name, run_id)
     with tempfile.TemporaryDirectory() as parent:
         folder = Path(parent, "model")
         mlflow.sklearn.save_model(
@@ -52,7 +52,7 @@ def save(run_id: str, model: Any, evidence: Evidence, table: pd.DataFrame) -> st
         environment.write_wheel(folder)
         client.log_model_artifacts(logged.model_id, str(folder))
         client.log_artifacts(run_id, str(folder), "model")  # so that runs:/ID/model works, whatever the model's name
-    mlflow.finalize_logged_model(logged.model_id, "READY")
+    client.finalize_logged_model(logged.model_id, "READY")
     client.log_outputs(run_id, [mlflow.entities.LoggedModelOutput(logged.model_id, 0)])
     if own_types := [name for name in types if name not in TRUSTED_TYPES]:
         client.set_tag(run_id, "own_types", " ".join(own_types))
