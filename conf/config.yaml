@@ -34,7 +34,7 @@ split:
   outer_folds: 5 # of the nested validation; 0 turns it off
 
 search:
-  trials: 20
+  trials: ${target.trials}
   prune: true # stop a trial that trails after some of its folds
 
 champion:

@@ -1,4 +1,5 @@
 # The paper's strength index m_u, from its eight inputs.
 name: index
+trials: 20
 object:
   _target_: hybridbeam.models.targets.Index

@@ -1,4 +1,5 @@
 # log(Mu / section), from dimensionless mechanics features.
 name: residual
+trials: 8 # its ranges are narrow, and 20 trials give no lower error on unseen studies
 object:
   _target_: hybridbeam.models.targets.Residual
