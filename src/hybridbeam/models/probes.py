@@ -17,7 +17,7 @@ from hybridbeam.symbolic.equation import Ranges
 MORE = 1.02  # the factor on an area, in one addition
 WALKERS = 400
 STRIDES = 24
-KEPT_STRIDES = (0, 3, 9, STRIDES)  # the walkers after each of these are the trial beams
+KEPT_STRIDES = (3, 9, STRIDES)  # the walkers at the start and after each of these are the trial beams
 QUANTITIES = ("As", "Af", "fc", "fy", "Ef", "ffu", "Es", "b", "depth", "ds", "tf")
 
 

@@ -24,7 +24,7 @@ from hybridbeam.symbolic.printing import as_text
 FORM = "min(0.6^omega, 0.6/(omega + 0.6*omega/((delta - 0.4)*omega_s + (omega_s^2.5 + omega_e)^0.5)))"  # 25 nodes
 SHORT_FORM = "min(0.9, 0.5*(omega_s^1.5 + omega_e)^0.4/omega)"  # 13 nodes
 
-# Within these limits a rectangle's strength is at most 7.5% above section analysis, which leaves 2% for a flange or
+# Within these limits a rectangle's strength is under 7.7% above section analysis, which leaves 2% for a flange or
 # further layers. They come from a sweep of `wide_sections`, which the tests repeat.
 RANGES: Ranges = {
     "omega": [0.005, 4],
