@@ -43,7 +43,10 @@ champion:
 
 report:
   examine: [] # models to explain and stress, beyond the champion, the best learner and the equation
-  seeds: 3 # for each split ratio
+  seeds: 3 # random draws for each split ratio, and for each point of the learning curve
+  by: [] # columns of the table to break the errors down by, beyond data.features
+  learning_curve: false # the error by the number of studies trained on
+  paper: false # all of the paper's exhibits
 
 hydra: # MLflow keeps each run's config, so Hydra writes nothing
   output_subdir: null

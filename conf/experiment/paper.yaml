@@ -16,3 +16,5 @@ champion:
   sound_only: false
 search:
   trials: 100
+report:
+  paper: true

@@ -3,7 +3,8 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from hybridbeam.mechanics import Floats
+from hybridbeam.beams.specimens import Specimens
+from hybridbeam.mechanics import Flags, Floats
 
 LABELS = {
     "mape": "MAPE (%)",
@@ -32,7 +33,7 @@ def scores(measured: ArrayLike, predicted: ArrayLike) -> dict[str, float]:
     """µ, CoV and the shares are of test / predicted. A prediction above the test is unsafe."""
     test, model = np.asarray(measured, float), np.asarray(predicted, float)
     ratio, squared = test / model, ((model - test) ** 2).mean()
-    found = {
+    values = {
         "mape": percent_errors(test, model).mean(),
         "mean": ratio.mean(),
         "cov": ratio.std(ddof=1) / ratio.mean() if len(test) > 1 else np.nan,
@@ -43,4 +44,16 @@ def scores(measured: ArrayLike, predicted: ArrayLike) -> dict[str, float]:
         "within10": ((ratio >= 0.9) & (ratio <= 1.1)).mean(),
         "unsafe": (ratio < 1).mean(),
     }
-    return {name: float(value) for name, value in found.items()}
+    return {name: float(value) for name, value in values.items()}
+
+
+def counted_scores(specimens: Specimens, predicted: ArrayLike, rows: Flags) -> dict[str, float]:
+    """`scores` of the counted tests among some rows, with their `count`, those `set_aside`, and `mape_all_rows`."""
+    measured, predicted, counted = specimens.Mu, np.asarray(predicted), rows & specimens.counted
+    values = scores(measured[counted], predicted[counted]) if counted.any() else dict.fromkeys(LABELS, np.nan)
+    on_all_rows = float(percent_errors(measured[rows], predicted[rows]).mean())
+    return values | {
+        "count": int(counted.sum()),
+        "set_aside": int((rows & ~counted).sum()),
+        "mape_all_rows": on_all_rows,
+    }

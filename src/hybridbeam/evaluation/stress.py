@@ -5,12 +5,11 @@ from dataclasses import replace
 
 import numpy as np
 import pandas as pd
-from numpy.typing import ArrayLike
 
 from hybridbeam.beams.inputs import eight_inputs
 from hybridbeam.beams.specimens import Specimens
 from hybridbeam.errors import InputError
-from hybridbeam.evaluation.scores import scores
+from hybridbeam.evaluation.scores import counted_scores
 from hybridbeam.evaluation.splits import Split
 from hybridbeam.evaluation.validation import fit_and_predict, fitted
 from hybridbeam.mechanics import Beams, Flags, ratio_to_balanced, section
@@ -30,42 +29,37 @@ def split_ratios(model: Model, specimens: Specimens, split: Split, seeds: int, p
                 test = replace(split, test_size=size, seed=split.seed + seed).test_rows(specimens)
             except InputError:
                 continue
-            jobs.append((size, test, pool.submit(fit_and_predict, model, specimens[~test], specimens)))
-    return pd.DataFrame(
-        {
-            "ratio": f"{100 - 100 * size:.0f}/{100 * size:.0f}",
-            "train": scores(specimens.Mu[~test], job.result()["Mu"][~test])["mape"],
-            "test": scores(specimens.Mu[test], job.result()["Mu"][test])["mape"],
-        }
-        for size, test, job in jobs
-    )
+            if specimens.counted[test].any() and specimens.counted[~test].any():
+                jobs.append((size, test, pool.submit(fit_and_predict, model, specimens[~test], specimens)))
+    rows = []
+    for size, test, job in jobs:
+        on_train, on_test = (counted_scores(specimens, job.result()["Mu"], part) for part in (~test, test))
+        ratio = f"{100 - 100 * size:.0f}/{100 * size:.0f}"
+        rows.append((ratio, on_train["mape"], on_test["mape"], on_test["mape_all_rows"]))
+    return pd.DataFrame(rows, columns=["ratio", "train", "test", "test_all_rows"])
 
 
 def extremes(model: Model, specimens: Specimens, pool: Executor) -> pd.DataFrame:
     """For each input that varies: refit on the middle 80% of the beams, and score the middle, the extremes and all."""
-    jobs, tenth = {}, round(len(specimens) / 10)
+    jobs, tenth = {}, round(len(specimens.kept) / 10)
     for name, values in eight_inputs(specimens.beams).items():
-        if np.ptp(values) > 0:
-            rank = pd.Series(values).rank(method="first").to_numpy()
-            middle = (rank > tenth) & (rank <= len(specimens) - tenth)
+        if np.ptp(values[specimens.counted]) > 0:
+            order, rank = np.argsort(values, kind="stable"), np.empty(len(specimens))
+            rank[order] = specimens.counted[order].cumsum()  # among the counted tests
+            middle = (rank > tenth) & (rank <= len(specimens.kept) - tenth)
             jobs[name] = middle, pool.submit(fit_and_predict, model, specimens[middle], specimens)
     return pd.DataFrame(
-        {"input": name, "beams": part} | scores(specimens.Mu[rows], job.result()["Mu"][rows])
+        {"input": name, "beams": part} | counted_scores(specimens, job.result()["Mu"], rows)
         for name, (middle, job) in jobs.items()
         for part, rows in (("middle", middle), ("extremes", ~middle), ("all", np.ones_like(middle)))
     )
 
 
-def by_regime(specimens: Specimens, predicted: ArrayLike) -> pd.DataFrame:
-    """Scores for each failure mode of section analysis, and inside the transition region."""
-    mode, ratio = section(specimens.beams).mode, ratio_to_balanced(specimens.beams)
-    regimes = {name: mode == name for name in sorted(set(mode))}
-    regimes["transition region"] = (ratio >= TRANSITION[0]) & (ratio <= TRANSITION[1])
-    return pd.DataFrame(
-        {"regime": name, "beams": rows.sum()} | scores(specimens.Mu[rows], np.asarray(predicted)[rows])
-        for name, rows in regimes.items()
-        if rows.any()
-    )
+def regimes(beams: Beams) -> dict[str, Flags]:
+    """The beams of each failure mode of section analysis, and those inside the transition region."""
+    mode, ratio = section(beams).mode, ratio_to_balanced(beams)
+    groups = {name: mode == name for name in sorted(set(mode))}
+    return groups | {"transition region": (ratio >= TRANSITION[0]) & (ratio <= TRANSITION[1])}
 
 
 def falling(model: Model, beams: Beams) -> dict[str, Flags]:

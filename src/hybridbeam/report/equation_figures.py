@@ -4,9 +4,8 @@ from typing import Any
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import MaxNLocator
 
-from hybridbeam.report.figures import BLUE, ORANGE, panels
+from hybridbeam.report.figures import BLUE, ORANGE, Plate, panels, styled
 from hybridbeam.symbolic.printing import as_latex
 from hybridbeam.symbolic.tree import Tree, depth, size, subtrees
 
@@ -14,8 +13,9 @@ _SIGNS = {"*": "×", "/": "÷", "-": "−", "<=": "≤", ">=": "≥", "==": "=",
 _CENTRED: dict[str, Any] = {"ha": "center", "va": "center"}
 
 
+@styled()
 def typeset(latex: str) -> Figure:
-    figure = Figure(figsize=(7.2, 1.1))
+    figure = Plate(figsize=(7.2, 1.1))
     text = figure.text(
         0.5, 0.5, f"${latex.replace('frac', 'dfrac', 1)}$", size=15, ha="center", va="center", math_fontfamily="cm"
     )
@@ -23,8 +23,10 @@ def typeset(latex: str) -> Figure:
     return figure
 
 
+@styled()
 def tree(root: Tree) -> Figure:
     figure, (ax,) = panels(1, 1, 0.5 * depth(root) + 0.6, min(max(0.33 * size(root), 2), 40))
+    ax.set_position((0.03, 0.02, 0.94, 0.92))
     _draw(ax, root, level=0, first_leaf=0)
     ax.set(xlim=(-0.6, _leaves(root) - 0.4), ylim=(-depth(root) - 0.4, 0.4))
     ax.axis("off")
@@ -58,6 +60,7 @@ def _box(ax: Axes, x: float, level: int, label: str, fill: str) -> None:
     ax.text(x, -level, label, **_CENTRED, size=9, bbox={"boxstyle": "round,pad=0.35", "fc": fill, "ec": "0.4"})
 
 
+@styled()
 def front(entries: list[dict[str, Any]], picked: str) -> Figure:
     figure, (ax,) = panels(1, 1, 2.6, 4.2)
     ax.step(
@@ -73,6 +76,6 @@ def front(entries: list[dict[str, Any]], picked: str) -> Figure:
         if entry["text"] == picked:
             ax.scatter(entry["nodes"], entry["mape"], 90, "none", edgecolors=ORANGE, lw=1.5, label="Picked")
     ax.set(xlabel="Nodes", ylabel="MAPE on the training rows (%)", ylim=0)
-    ax.xaxis.set_major_locator(MaxNLocator(integer=True))
-    ax.legend()
+    ax.xaxis.get_major_locator().set_params(integer=True)
+    ax.legend(loc="upper right")
     return figure

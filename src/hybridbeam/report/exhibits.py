@@ -3,73 +3,79 @@
 import base64
 from collections.abc import Callable, Mapping
 from concurrent.futures import Executor, Future
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
+from matplotlib.figure import Figure
 from tqdm import tqdm
 
 from hybridbeam.beams.writing import write_table
 from hybridbeam.report import figures
+from hybridbeam.report.latex import Cells, latex_table
 
-_LATEX = str.maketrans(
-    {char: f"\\{char}" for char in "&%$#_{}"}
-    | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "\n": " ", "\r": " "}
-    | {"<": "$<$", ">": "$>$", "|": "$|$", "[": "{[}", "*": "{*}", "µ": r"$\mu$", "ρ": r"$\rho$", "φ": r"$\phi$"}
-    | {"²": "$^2$", "·": r"$\cdot$", "±": r"$\pm$"}
-)
+Columns = Mapping[str, tuple[str, str]]  # each shown column's heading and number format; text has none
+Drawing = Callable[[], Figure]
 
-
-def latex_table(cells: pd.DataFrame, numeric: list[bool], comment: str) -> str:
-    """A booktabs table of text cells."""
-    head, *rows = (
-        " & ".join(cell.translate(_LATEX) for cell in row) + r" \\" for row in [list(cells), *cells.to_numpy()]
-    )
-    columns = "".join("r" if is_number else "l" for is_number in numeric)
-    lines = [f"% {comment}", rf"\begin{{tabular}}{{{columns}}}", r"\toprule", head, r"\midrule", *rows, r"\bottomrule"]
-    return "\n".join([*lines, r"\end{tabular}", ""])
+PIXELS_PER_INCH = 120  # of a figure on the page
 
 
-def _draw(function: Callable[..., Any], arguments: tuple, stem: Path, caption: str) -> None:
-    figures.save(function(*arguments), stem.with_suffix(".png"), stem.with_suffix(".pdf"), caption=caption)
+def _texts(row: Mapping[Any, Any], columns: Columns) -> list[str]:
+    """A format may take a value from the row, as in `.{decimals}f`."""
+    return ["–" if pd.isna(row[key]) else format(row[key], spec.format_map(row)) for key, (_, spec) in columns.items()]
+
+
+def _marked(drawing: Drawing, mark: str) -> Figure:
+    return figures.marked(drawing(), mark)
+
+
+def _save(drawing: Drawing, stem: Path) -> float:
+    """Returns the figure's width, in inches."""
+    figure = drawing()
+    figures.save(figure, stem.with_suffix(".png"), stem.with_suffix(".pdf"))
+    return figure.get_figwidth()
 
 
 class Exhibits:
     def __init__(self, folder: Path, pool: Executor, label: str, simulated: bool) -> None:
         self.folder, self.pool, self.label, self.simulated = folder, pool, label, simulated
-        self.tables: dict[str, dict[str, Any]] = {}
-        self._drawing: dict[str, Future] = {}
+        self.tables: dict[str, Cells] = {}
+        self.drawings: dict[str, Drawing] = {}
+        self._saving: dict[str, Future] = {}
         for kind in "tables", "figures":
             (folder / kind).mkdir()
 
-    def table(self, name: str, frame: pd.DataFrame, columns: Mapping[str, tuple[str, str]]) -> None:
-        """`columns` gives each shown column's heading and number format; text has none."""
+    def table(self, name: str, frame: pd.DataFrame, columns: Columns, *, under: str = "") -> None:
+        """An empty table is left out. `under` is a column whose values head groups of rows, as the model's name may."""
+        if frame.empty:
+            return
         columns = {key: shown for key, shown in columns.items() if key in frame}
         exact = frame[list(columns)].set_axis([heading for heading, _ in columns.values()], axis=1)
-        write_table(exact.assign(Data=self.label), self.folder / "tables" / f"{name}.csv")
-        cells = pd.DataFrame(
-            {
-                heading: ["–" if pd.isna(value) else format(value, spec) for value in frame[key]]
-                for key, (heading, spec) in columns.items()
-            }
-        )
-        numeric = [bool(spec) for _, spec in columns.values()]
-        (self.folder / "tables" / f"{name}.tex").write_text(latex_table(cells, numeric, self.label), encoding="utf-8")
-        self.tables[name] = {"head": list(cells), "rows": cells.to_numpy().tolist(), "numeric": numeric}
+        exact.insert(len(columns), "Data", self.label, allow_duplicates=True)
+        write_table(exact, self.folder / "tables" / f"{name}.csv")
 
-    def figure(self, name: str, function: Callable[..., Any], *arguments: Any) -> None:
-        caption = "Simulated beams" * self.simulated
-        self._drawing[name] = self.pool.submit(_draw, function, arguments, self.folder / "figures" / name, caption)
+        shown = {key: column for key, column in columns.items() if key != under}
+        self.tables[name] = Cells(
+            head=[heading for heading, _ in shown.values()],
+            rows=[_texts(row, shown) for row in frame.to_dict("records")],
+            numeric=[bool(spec) for _, spec in shown.values()],
+            groups=list(frame[under]) if under else [""] * len(frame),
+        )
+        latex = latex_table(self.tables[name], self.label)
+        (self.folder / "tables" / f"{name}.tex").write_text(latex, encoding="utf-8")
+
+    def figure(self, name: str, function: Callable[..., Figure], *arguments: Any) -> None:
+        """A worker draws it, while the caller goes on."""
+        drawing = partial(function, *arguments)
+        self.drawings[name] = partial(_marked, drawing, "Simulated beams") if self.simulated else drawing
+        self._saving[name] = self.pool.submit(_save, self.drawings[name], self.folder / "figures" / name)
 
     def images(self) -> dict[str, dict[str, Any]]:
         """Each figure as a data URI, with its width on the page."""
-        found = {}
-        for name, drawn in tqdm(self._drawing.items(), desc="figures", leave=False):
-            drawn.result()
+        images = {}
+        for name, saved in tqdm(self._saving.items(), desc="figures", leave=False, disable=None):
+            width = round(PIXELS_PER_INCH * saved.result())
             png = (self.folder / "figures" / f"{name}.png").read_bytes()
-            pixels = int.from_bytes(png[16:20])  # the width, in PNG's header
-            found[name] = {
-                "uri": f"data:image/png;base64,{base64.b64encode(png).decode()}",
-                "width": round(0.4 * pixels),
-            }
-        return found
+            images[name] = {"uri": f"data:image/png;base64,{base64.b64encode(png).decode()}", "width": width}
+        return images

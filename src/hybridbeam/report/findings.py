@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -11,12 +12,14 @@ from hybridbeam.beams.dataset import Dataset
 from hybridbeam.beams.inputs import eight_inputs
 from hybridbeam.beams.schema import LABELS, MEASURED
 from hybridbeam.beams.screen import impossible_tests
+from hybridbeam.errors import InputError
 from hybridbeam.evaluation import calibration
 from hybridbeam.evaluation.bootstrap import bootstrap
 from hybridbeam.evaluation.choice import Rule, Run, lowest
 from hybridbeam.evaluation.plan import Plan
 from hybridbeam.evaluation.scores import percent_errors, scores
 from hybridbeam.mechanics import Floats
+from hybridbeam.report import names
 
 NESTED = "nested_champion"  # the leaderboard's row for the champion that is chosen afresh in each outer fold
 
@@ -35,9 +38,23 @@ class Findings:
         for run in sorted(runs, key=lambda run: run.cv_mape):
             self.listed.setdefault(run.label, run)
         self.listed[self.champion.label] = self.champion
+        self.titles = names.titles(runs) | {NESTED: "Champion, chosen in each fold"}
 
-    def featured(self, names: Sequence[str] = ()) -> list[Run]:
-        named = [run for run in self.listed.values() if run.model in names or run.label in names]
+    def title(self, run: Run) -> str:
+        return self.titles[run.label]
+
+    def named(self, name: str) -> Run:
+        """By its model's name, or by its label where one model was run on two targets."""
+        matches = [run for label, run in self.listed.items() if name in (label, run.model)]
+        if len(matches) > 1:
+            raise InputError(f"{name!r} could be {' or '.join(repr(run.label) for run in matches)}. Name one")
+        if not matches:
+            known = ", ".join(dict.fromkeys(run.model for run in self.listed.values()))
+            raise InputError(f"{name!r} has no finished run on this data, split and seed. These have: {known}")
+        return matches[0]
+
+    def featured(self, asked: Sequence[str] = ()) -> list[Run]:
+        named = [run for run in self.listed.values() if run.model in asked or run.label in asked]
         return list(
             dict.fromkeys(filter(None, [self.champion, self.learner, self.equation, *named, self.listed["aci"]]))
         )
@@ -83,7 +100,7 @@ class Findings:
             "data": self.data.label,
             "studies": "guessed" if self.data.studies_guessed else "given",
         }
-        rows = {}
+        rows: dict[str, dict[str, Any]] = {}
         for label, run in self.listed.items():
             row = {"model": run.model, "target": run.target, "champion": run is self.champion}
             row |= self.score(self.lead, run.predictions[self.lead]) | self.score("random", run.predictions["random"])
@@ -114,15 +131,16 @@ class Findings:
     def coverage(self) -> pd.DataFrame:
         rows = {}
         for run in self.ranked:
-            beams = run.predictions.join(self.intervals[run.label])[self.counted]
+            every = run.predictions.join(self.intervals[run.label])
+            on_all_rows, _ = calibration.coverage(every[MEASURED.name], every[self.lead], every["low"], every["high"])
+            beams = every[self.counted]
             measured, predicted = beams[MEASURED.name], beams[self.lead]
             ours, native = calibration.coverage(measured, predicted, beams["low"], beams["high"]), (np.nan, np.nan)
             if "native_low" in beams:
                 native = calibration.coverage(measured, predicted, beams["native_low"], beams["native_high"])
-            rows[run.label] = *ours, *native
-        return pd.DataFrame.from_dict(
-            rows, orient="index", columns=["coverage", "width", "native_coverage", "native_width"]
-        )
+            rows[run.label] = *ours, on_all_rows, *native
+        columns = ["coverage", "width", "coverage_all_rows", "native_coverage", "native_width"]
+        return pd.DataFrame.from_dict(rows, orient="index", columns=columns)
 
     @cached_property
     def predictions(self) -> pd.DataFrame:
@@ -143,8 +161,8 @@ class Findings:
                 )
             )
         ours, others = pd.concat(frames), table.drop(columns=[*LABELS, MEASURED.name])
-        names = {name: _free_name(name, {*ours, *others}) for name in others if name in ours}
-        return pd.concat([ours, others.rename(columns=names).loc[ours.index]], axis=1).reset_index(drop=True)
+        renamed = {name: _free_name(name, {*ours, *others}) for name in others if name in ours}
+        return pd.concat([ours, others.rename(columns=renamed).loc[ours.index]], axis=1).reset_index(drop=True)
 
 
 def _free_name(name: str, taken: set[str]) -> str:

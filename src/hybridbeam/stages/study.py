@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from hybridbeam.errors import InputError
@@ -12,6 +11,7 @@ from hybridbeam.stages.config import MECHANICS, compose
 if TYPE_CHECKING:
     from hybridbeam.evaluation.choice import Run
     from hybridbeam.stages.job import Job
+    from hybridbeam.stages.report import Report
 
 STAGES = ("train", "promote", "report")
 
@@ -21,7 +21,7 @@ class Outcome:
     job: "Job"
     runs: list["Run"]  # those that were compared
     failed: list[str]  # the models that did not finish
-    report_folder: Path | None
+    report: "Report | None"
 
 
 def study(
@@ -45,18 +45,17 @@ def study(
         from hybridbeam.stages.candidates import candidates
         from hybridbeam.stages.job import opened
         from hybridbeam.stages.promote import promote
-        from hybridbeam.stages.report import report
+        from hybridbeam.stages.report import contents_of, report
         from hybridbeam.stages.train_all import train_all
 
         with opened(config, table) as job:
+            if "report" in stages:
+                contents_of(config, job)
             results = train_all(configs, job, pool)
             run_ids = [result for result in results.values() if isinstance(result, str)]
             runs = candidates(job, shared, run_ids if only_listed else None)
             if "promote" in stages:
                 promote(job, runs)
-            folder = None
-            if "report" in stages:
-                report(config, job, runs, pool)
-                folder = Path("reports", job.data.name)
+            written = report(config, job, runs, pool) if "report" in stages else None
     failed = [name for name, result in results.items() if isinstance(result, Exception)]
-    return Outcome(job, runs, failed, folder)
+    return Outcome(job, runs, failed, written)

@@ -121,7 +121,8 @@ def _record(run: runs.Recorder, result: Assessment, job: Job, name: str) -> None
         write_equation(result.model, job.origin, run.folder / "equation")
         params["equation"] = result.model.equation_.text
     write_table(beams.assign(origin=job.tags["origin"]), run.folder / "predictions.csv")
-    figures.save(figures.parity(beams[MEASURED.name], {name: beams["fitted"]}, beams["set"]), run.folder / "parity.png")
+    parity = figures.parity(beams[MEASURED.name], {name: beams["fitted"]}, beams["set"])
+    figures.save(parity, run.folder / "parity.png", dpi=150)
     uri = models.save(run.id, result.model, job.evidence(beams), job.data.table)
     run.log(params, result.metrics, {"model_uri": uri}, history)
 

@@ -1,0 +1,35 @@
+"""The tests: their statistics, and the rows that were set aside or are in doubt."""
+
+import numpy as np
+import pandas as pd
+
+from hybridbeam.beams.audit import audit
+from hybridbeam.report import data_figures
+from hybridbeam.report.exhibits import Exhibits
+from hybridbeam.report.findings import Findings
+from hybridbeam.report.sections.columns import numbers, texts
+from hybridbeam.report.symbols import label_of
+
+
+def _statistics(inputs: pd.DataFrame) -> pd.DataFrame:
+    """`decimals` gives each quantity's mean three figures."""
+    summary = inputs.describe().T
+    size = np.floor(np.log10(inputs.abs().mean()))
+    return summary.assign(quantity=summary.index.map(label_of), decimals=(2 - size).clip(lower=0).astype(int))
+
+
+def describe(findings: Findings, out: Exhibits) -> None:
+    inputs = findings.inputs
+    out.figure("distributions", data_figures.distributions, inputs)
+    if inputs.shape[1] > 1:
+        out.figure("correlations", data_figures.correlations, inputs.corr())
+    names = {"min": "Least", "50%": "Median", "mean": "Mean", "max": "Most", "std": "Standard deviation"}
+    out.table("statistics", _statistics(inputs), texts(quantity="Quantity") | numbers(".{decimals}f", **names))
+
+    doubts = pd.DataFrame([{"kind": kind, "count": len(lines)} for kind, lines in audit(findings.data.table).items()])
+    out.table("audit", doubts, texts(kind="Finding") | numbers("d", count="Count"))
+    columns = texts(study="Study", file_row="Row", specimen="Beam") | numbers(".1f", Mu_kNm="Mu (kN·m)")
+    columns |= texts(reason="Its moment is", likely_cause="Likely cause")
+    out.table("set-aside", findings.set_aside, columns, under="study")
+    unreadable = pd.DataFrame(findings.data.unreadable.items(), columns=["row", "reason"])
+    out.table("unreadable", unreadable, texts(row="Row", reason="Why it is no possible beam"))
