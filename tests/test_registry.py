@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import signal
 import socket
@@ -10,6 +11,7 @@ import sys
 import urllib.error
 import urllib.request
 from contextlib import chdir
+from importlib import metadata
 from pathlib import Path
 
 import pandas as pd
@@ -24,7 +26,7 @@ from hybridbeam.beams.sample import simulate
 from hybridbeam.cli import main
 from hybridbeam.errors import InputError
 from hybridbeam.models.regressors import Mechanics
-from hybridbeam.tracking import provenance, registry
+from hybridbeam.tracking import environment, provenance, registry
 from hybridbeam.tracking.trust import TRUSTED_TYPES
 
 SMALL = [*QUICK, "split.folds=3"]
@@ -212,21 +214,24 @@ def test_a_registered_model_answers_through_mlflow_serve(copied):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("model", ["xgboost", "ngboost", "sr"])
+@pytest.mark.parametrize("model", ["xgboost", "sr"])
 def test_mlflow_builds_a_models_environment_without_an_index_of_ours(workspace, command, model):
     assert command("train", f"model={model}", *SMALL, *(BRIEF_SEARCH if model == "sr" else []))[0] == 0
     uri = all_runs(workspace)[0].data.tags["model_uri"]
     Path("beam.json").write_text(json.dumps({"dataframe_records": [ROW]}))
     settings = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"} | WITH_OUR_TOOLS
-    settings |= {
-        "MLFLOW_TRACKING_URI": "sqlite:///mlruns/mlflow.db",
-        "MLFLOW_ENV_ROOT": str(workspace / "environments"),
-    }
+    settings["MLFLOW_TRACKING_URI"] = "sqlite:///mlruns/mlflow.db"
     settings |= {"UV_PYTHON_DOWNLOADS": "never", "UV_CONSTRAINT": str(ROOT / "requirements.txt")}
     predict = ["models", "predict", "--env-manager=uv", "-m", uri, "-i", "beam.json", "-o", "answer.json"]
-    run(sys.executable, "-m", "mlflow", *predict, cwd=workspace, env=settings)
+    installing = run(sys.executable, "-m", "mlflow", *predict, cwd=workspace, env=settings).stderr
     assert json.loads(Path("answer.json").read_text()) == {"predictions": [pytest.approx(strength(uri))]}
-    assert list(workspace.glob("environments/**/site-packages/hybridbeam-*+g*.dist-info"))
+    assert re.search(r"hybridbeam==\S+ \(from file:", installing)
+
+
+def test_a_models_requirements_pin_its_learner_and_leave_out_the_engines():
+    pinned = environment.requirements(["hybridbeam.models.ngboost.NGBoost", "hybridbeam.symbolic.operon.Operon"])
+    assert f"ngboost=={metadata.version('ngboost')}" in pinned
+    assert not [line for line in pinned if line.startswith(("hybridbeam", "pyoperon"))]
 
 
 @pytest.mark.parametrize("port", ["70000", "-1", "http", "busy"])
@@ -252,7 +257,7 @@ def test_the_uis_links_open_the_best_runs_and_the_registry_and_ctrl_c_stops_it(c
             browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
             page = browser.new_page(viewport={"width": 1366, "height": 900})
             page.goto(runs_link)
-            expect(page.get_by_role("columnheader").filter(has_text="cv_mape")).to_be_in_viewport(
+            expect(page.get_by_role("columnheader").filter(has_text="cv_mape").first).to_be_in_viewport(
                 ratio=1, timeout=90_000
             )
             for position, name in enumerate(best_first):
