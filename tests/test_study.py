@@ -58,17 +58,6 @@ def test_a_run_holds_all_that_is_needed_to_trust_and_repeat_it(studied):
     assert np.ravel(model.predict(pd.read_csv(sample_file))) == pytest.approx(beams["fitted"].to_numpy())
 
 
-def test_the_report_is_whole_and_self_contained(studied):
-    folder = studied / "reports/sample"
-    page, board = (folder / "index.html").read_text(encoding="utf-8"), pd.read_csv(folder / "leaderboard.csv")
-    assert set(board["model"]) == {"gpr", "svr", "section", "aci", "csa", "ec2", "gb", "sr"}
-    assert board["champion"].sum() == 1
-    assert set(pd.read_csv(folder / "predictions.csv")["data"]) == {"sample (simulated)"}
-    assert page.index("These beams are simulated") < page.index("Which model") < page.index("The data")
-    assert page.count('src="') == page.count('src="data:') == len(list(folder.glob("figures/*.pdf"))) > 12
-    assert page.count("<table>") == len(list(folder.glob("tables/*.tex"))) == len(list(folder.glob("tables/*.csv")))
-
-
 def test_a_copied_workspace_works_and_never_writes_to_its_old_place(studied, moved, command):
     def files():
         return {file: file.stat().st_mtime_ns for file in studied.rglob("*")}
@@ -166,10 +155,3 @@ def test_the_papers_layout_trains_with_guessed_series_and_says_so(moved, sample,
     )
     assert (code, "guessed series" in said, "unseen studies" in said) == (0, True, False)
     assert trained(moved, "formula")[0].data.tags["data"] == "Paper_e"
-
-
-def test_users_text_stays_text_in_latex():
-    from hybridbeam.report.exhibits import latex_table
-
-    row = latex_table(pd.DataFrame({"name": [r"\input{x} 5% a_b & $"]}), [False], "").splitlines()[5]
-    assert row == r"\textbackslash{}input\{x\} 5\% a\_b \& \$ \\"

@@ -13,6 +13,7 @@ import subprocess
 import sys
 from collections.abc import Iterable
 from pathlib import Path
+from typing import Any
 
 from hybridbeam.console import exit_code
 from hybridbeam.errors import InputError
@@ -81,19 +82,35 @@ def prepare(parameters: Parameters) -> None:
         write_text(PLANNED / f"{stage}.txt", plan)
 
 
-def train(parameters: Parameters, stage: str) -> None:
+def train_stage(parameters: Parameters, stage: str) -> None:
     """A model that is refused must not hold up the others. The report stage tries it again, and fails if it must."""
     from hybridbeam.stages.config import compose
 
     model = compose(parameters.overrides)["engine"] if stage == "equation" else stage
     if model:
-        from hybridbeam.stages.train import train_one
-
         try:
-            train_one(compose([*parameters.overrides, f"model={model}"]), reuse=True)
+            _train(compose([*parameters.overrides, f"model={model}"]))
         except InputError as error:
             log.error("%s failed: %s", model, error)
     write_text(DONE / f"{stage}.txt", (PLANNED / f"{stage}.txt").read_text())
+
+
+def _train(config: dict[str, Any]) -> None:
+    """A model that always needs workers starts them first, so that they load while this process loads MLflow."""
+    from hybridbeam.evaluation.workers import preload, worker_pool
+
+    if config["model"].get("quick") or config["model"]["kind"] == "mechanics":
+        from hybridbeam.stages.train import train_one
+
+        train_one(config, reuse=True)
+        return
+    with worker_pool(config["workers"]) as pool:
+        preload(pool, "hybridbeam.evaluation.trials")
+        from hybridbeam.stages.job import opened
+        from hybridbeam.stages.train import train
+
+        with opened(config) as job:
+            train(config, job, pool, reuse=True)
 
 
 def report(parameters: Parameters) -> None:
@@ -116,7 +133,7 @@ def report(parameters: Parameters) -> None:
 def run(stage: str, model: str = "equation") -> None:
     parameters = Parameters.read()
     if stage in ("train", "equation"):
-        train(parameters, model)
+        train_stage(parameters, model)
     else:
         {"identify": identify, "prepare": prepare, "report": report}[stage](parameters)
 
