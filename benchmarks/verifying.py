@@ -1,10 +1,12 @@
 """The speed of `verify` and `design`, beside pandas and mento: python benchmarks/verifying.py
 
-Each time is the least processor time of a few runs, in one process, after start-up.
+Each time is the least processor time of a few runs. The large schedule is a whole command; the rest is after start-up.
 """
 
 import contextlib
-import io
+import os
+import subprocess
+import sys
 import tempfile
 import time
 import timeit
@@ -17,7 +19,6 @@ import pandas as pd
 from mento import MPa, kNm, mm
 
 import hybridbeam
-from hybridbeam.cli import main
 from hybridbeam.design.scaling import DEFAULT_SCALES
 from hybridbeam.errors import InputError
 
@@ -40,20 +41,20 @@ def schedule(count: int) -> pd.DataFrame:
     return pd.DataFrame(beams | {"M_sustained_kNm": (0.5 * moment).round(1)})
 
 
-def large_schedule() -> None:
-    def command() -> None:
-        with contextlib.redirect_stderr(io.TextIOWrapper(io.BytesIO())):
-            main(["verify", "beams.csv", "--out", "checked.csv"])
+def command_seconds(*arguments: str) -> float:
+    """Of a Python process, with its start-up."""
+    run = partial(subprocess.run, [sys.executable, *arguments], capture_output=True)
+    return min(timeit.repeat(run, timer=lambda: sum(os.times()[2:4]), number=1, repeat=3))
 
+
+def large_schedule() -> None:
     beams = schedule(100_000)
     for name, table in ("beams", beams), ("beams with top steel", beams.assign(As_comp_mm2=226, d_comp_mm=56)):
         table.to_csv("beams.csv", index=False)
-        ours, result = seconds(command), pd.read_csv("checked.csv")
-        same = seconds(lambda: pd.read_csv("beams.csv").to_csv("o.csv", index=False))
-        whole = seconds(partial(pd.read_csv, "beams.csv")) + seconds(partial(result.to_csv, "o.csv", index=False), 1)
-        print(f"verify, 100,000 {name}: {ours:.2f} s")
-        print(f"  pandas, reading the schedule and writing the same result: {whole:.2f} s, {ours / whole:.2f} times")
-        print(f"  pandas, reading the schedule and writing it back: {same:.2f} s, {ours / same:.2f} times")
+        ours = command_seconds("-m", "hybridbeam", "verify", "beams.csv", "--out", "checked.csv")
+        assert pd.read_csv("checked.csv")["passes"].count() == len(table)
+        plain = command_seconds("-c", "import pandas; pandas.read_csv('beams.csv').to_csv('o.csv', index=False)")
+        print(f"verify, 100,000 {name}: {ours:.2f} s; pandas {plain:.2f} s: {ours / plain:.2f} times")
 
 
 def searches() -> None:

@@ -95,7 +95,8 @@ def factored(beam, steel, frp):
 def design_strength(beam):
     """Before it is scaled for reliability."""
     steels = beam["steel"] + beam["top"], beam["steel"], []
-    return max(factored(beam, steel, frp) for steel in steels for frp in (beam["frp"], []))
+    alone = [factored(beam, steel, []) for steel in steels if beam["steel"]]
+    return max(alone + [factored(beam, steel, beam["frp"]) for steel in steels])
 
 
 def service(beam, Ma, Msus, span):

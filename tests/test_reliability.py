@@ -83,8 +83,9 @@ def test_a_stricter_target_lowers_the_strength_until_it_is_reached():
 
 
 def test_a_target_that_nothing_reaches_is_refused(monkeypatch):
-    monkeypatch.setattr(scaling, "SECTIONS", 2)
-    hopeless = {"reliability": {"target_index": 5, "steel_error": {"bias": 0.5, "cov": 0.5}}}
+    monkeypatch.setattr(scaling, "SECTIONS", 6)
+    wild = {"bias": 0.5, "cov": 0.5}
+    hopeless = {"reliability": {"target_index": 5, "steel_error": wild, "frp_error": wild}}
     with pytest.raises(InputError, match="no design strength reaches"):
         scaling.scales(load_settings(hopeless))
 

@@ -58,25 +58,30 @@ def factored(beams: Beams, factors: Factors) -> Factored:
     )
 
 
-def by_basis(whole: Factored, factors: Factors) -> Floats:
-    """The factored moment (kN·m), with a row for each of BASES. It is zero where a basis does not apply."""
+def _with_steel(whole: Factored, factors: Factors) -> Floats:
+    """The factored moments (kN·m) of the first two BASES."""
     beams, moment = whole.at.beams, whole.moment
     has_steel, has_frp = beams.steel.deepest > 0, beams.frp.deepest > 0
-    moments = moment * np.array([has_steel & has_frp, ~has_frp, ~has_steel])
-    rows = np.flatnonzero(has_steel & has_frp)
-    if len(rows):
-        both = beams[rows]
-        moments[1, rows] = factored(both.scaled(Af=0), factors).moment
-        moments[2, rows] = factored(both.scaled(As=0), factors).moment
+    moments = moment * np.array([has_steel & has_frp, ~has_frp])
+    if (rows := has_frp & (beams.As > 0)).any():  # top steel alone is no beam
+        moments[1, rows] = factored(beams[rows].scaled(Af=0), factors).moment
     return moments
 
 
-def with_useful_top_steel(beams: Beams, factors: Factors) -> Beams:
-    """Top steel that lies below the concrete's resultant can lower the factored strength. It is then left out."""
-    if TOP not in beams.steel.labels:
-        return beams
-    without = replace(beams, steel=beams.steel.without_top())
-    with_top, without_top = (by_basis(factored(each, factors), factors).max(axis=0) for each in (beams, without))
-    counted = np.ones_like(beams.steel.area)
-    counted[-1] = with_top >= without_top
-    return replace(beams, steel=beams.steel.scaled(area=counted))
+def by_basis(beams: Beams, factors: Factors) -> tuple[Factored, Floats]:
+    """The section with its steel and FRP together, and a row of moments (kN·m) for each of BASES, zero for none.
+
+    Top steel that lies below the concrete's resultant can lower the factored strength. It is then left out.
+    """
+    whole = factored(beams, factors)
+    moments, frp_alone = _with_steel(whole, factors), whole.moment * (beams.steel.deepest == 0)
+    if (rows := (beams.steel.deepest > 0) & (beams.frp.deepest > 0)).any():
+        frp_alone[rows] = factored(beams[rows].scaled(As=0), factors).moment
+    if TOP in beams.steel.labels:
+        without = _with_steel(factored(replace(beams, steel=beams.steel.without_top()), factors), factors)
+        counted = np.ones(beams.steel.area.shape, bool)
+        counted[-1] = moments.max(axis=0) >= np.maximum(without.max(axis=0), frp_alone * (beams.As == 0))
+        if not counted.all():
+            whole = factored(replace(beams, steel=beams.steel.scaled(area=counted)), factors)
+            moments = np.where(counted[-1], moments, without)
+    return whole, np.vstack([moments, frp_alone])

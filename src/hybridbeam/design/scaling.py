@@ -4,13 +4,13 @@ from functools import lru_cache
 
 import numpy as np
 
-from hybridbeam.design.factored import by_basis, factored, with_useful_top_steel
+from hybridbeam.design.factored import by_basis
 from hybridbeam.design.settings import Settings, load_settings
 from hybridbeam.errors import InputError
 from hybridbeam.mechanics import Beams, Floats
 
 SHARES = (0, 0.02, 0.05, 0.1, 0.2, 0.4, 0.6, 0.8, 1)  # the FRP's, of the tension. The scale is linear between them.
-DEFAULT_SCALES = (0.982, 0.982, 1, 1, 1, 1, 1, 1, 1)  # what `calibrate` gives for settings.toml
+DEFAULT_SCALES = (0.982, 0.982, 0.983, 0.983, 1, 1, 1, 1, 1)  # what `calibrate` gives for settings.toml
 SECTIONS = 200
 TRIED = np.array([0.2, 0.4, 0.6, 0.8, 0.9, 1])  # scales between which the index is interpolated
 
@@ -46,8 +46,8 @@ def calibrate(settings: Settings) -> tuple[float, ...]:
     from hybridbeam.design.reliability import design_indices  # SciPy takes a second to load
 
     beams = reference_sections(SECTIONS, seed=0)
-    whole = factored(with_useful_top_steel(beams, settings.factors), settings.factors)
-    betas = design_indices(beams, by_basis(whole, settings.factors).max(axis=0), TRIED, settings).min(axis=2)
+    whole, moments = by_basis(beams, settings.factors)
+    betas = design_indices(beams, moments.max(axis=0), TRIED, settings).min(axis=2)
     target = settings.reliability.target_index
     needed = np.exp([np.interp(-target, -beta, np.log(TRIED), left=-np.inf) for beta in betas])
     if not needed.all():

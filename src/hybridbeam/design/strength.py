@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from hybridbeam.design.factored import BASES, Factored, by_basis, factored, with_useful_top_steel, yield_strain
+from hybridbeam.design.factored import BASES, Factored, by_basis, yield_strain
 from hybridbeam.design.scaling import SHARES, scales
 from hybridbeam.design.settings import Settings
 from hybridbeam.errors import InputError
@@ -69,7 +69,7 @@ def design_strength(
     if beams.bonded.any():
         raise ValueError(BONDED)
     reduced = beams.scaled(ffu=settings.factors.environment)
-    whole = factored(with_useful_top_steel(reduced, settings.factors), settings.factors)
+    whole, moments = by_basis(reduced, settings.factors)
     scale = np.interp(whole.at.frp_share, SHARES, scales(settings))
     by_model, by_controls = np.ones(len(beams)), 1.0
     if model.model is not BUILT_IN.get(model.name):
@@ -79,7 +79,7 @@ def design_strength(
     if controls and "bars" in controls:
         shift = model.evidence.families["bars"].scatter.interval(controls=controls["bars"])[0]
         by_controls = min(1.0, float(np.exp(shift)))
-    return DesignStrength(reduced, whole, by_basis(whole, settings.factors), scale, by_model, by_controls)
+    return DesignStrength(reduced, whole, moments, scale, by_model, by_controls)
 
 
 def lowering_notes(strength: DesignStrength, settings: Settings) -> list[str]:

@@ -94,11 +94,14 @@ def add_design_strength(work: Working, strength: DesignStrength) -> None:
         _add_scale(work, strength, carrying)
         terms.insert(0, "k_r")
     if hybrid:
-        for basis, alone, symbol in (BASES[1], beam.scaled(Af=0), "M_2"), (BASES[2], beam.scaled(As=0), "M_3"):
-            work.begin(f"The same for the {basis}")
-            _add_factored(work, alone, symbol)
+        moments = ["M_1"]
+        for row, alone in (1, beam.scaled(Af=0)), (2, beam.scaled(As=0)):
+            if strength.moments[row, 0] > 0:
+                work.begin(f"The same for the {BASES[row]}")
+                moments.append(f"M_{len(moments) + 1}")
+                _add_factored(work, alone, moments[-1])
         work.begin("Design strength and minimum reinforcement")
-        terms[-1] = greatest(["M_1", "M_2", "M_3"])
+        terms[-1] = greatest(moments)
     if strength.by_model[0] < 1:
         work.given("The model's mean over section analysis", "k_m", strength.by_model[0], source="registered model")
         terms.insert(0, "k_m")
