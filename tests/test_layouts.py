@@ -189,6 +189,7 @@ def test_where_nothing_works_the_limit_and_the_least_height_are_named(moment, ch
         (20, SECTION | {"b": 120}, {}, "the width limits it"),
         (150_000, SECTION, {}, "No greater height would do"),
         (-5, SECTION, {}, "moment: it must be a number between"),
+        (20, SECTION | {"h": ""}, {}, "h: the height is missing"),
         (20, CONCRETE, {}, "give fy for steel bars"),
         (20, CONCRETE | FRP, {"kind": "hybrid"}, "fy: .* is missing"),
         (20, SECTION, {"layers": 1}, "a hybrid one at least 2"),

@@ -10,7 +10,7 @@ from hybridbeam.api.predicting import LEVEL, ModelName, load_model
 from hybridbeam.api.tables import Table
 from hybridbeam.beams.bars import parse_bars
 from hybridbeam.beams.schema import COLUMNS, beams_of
-from hybridbeam.beams.typed import Beam, read_beam, read_value
+from hybridbeam.beams.typed import BY_SYMBOL, Beam, read_beam, read_value
 from hybridbeam.beams.units import Units
 from hybridbeam.design.arrangements import MOST_LAYERS, arrangements
 from hybridbeam.design.bar_sizes import SERIES, frp_sizes, steel_sizes
@@ -21,7 +21,7 @@ from hybridbeam.design.demands import assume_service, refuse_impossible
 from hybridbeam.design.layouts import Search
 from hybridbeam.design.limits import no_layout
 from hybridbeam.design.settings import Settings, load_settings
-from hybridbeam.errors import InputError
+from hybridbeam.errors import FieldErrors, InputError
 from hybridbeam.models.prediction import answer
 
 KINDS = ("hybrid", "frp", "steel")
@@ -100,7 +100,11 @@ def _kind_of(has_steel: bool, has_frp: bool) -> str:
 
 def _section(typed: dict[str, Any], kind: str, has_catalogue: bool, units: Units, own: tuple[str, ...]) -> dict:
     """The inputs that this kind of layout uses, by our column names. They are read as a beam, with stand-in bars."""
-    b, h = (read_value(symbol, typed.get(symbol, ""), units) for symbol in ("b", "h"))
+    if missing := {
+        symbol: f"the {BY_SYMBOL[symbol].meaning} is missing" for symbol in ("b", "h") if symbol not in typed
+    }:
+        raise FieldErrors(missing)
+    b, h = (read_value(symbol, typed[symbol], units) for symbol in ("b", "h"))
     area, depth = f"{0.005 * b * h:.2f} mm2", f"{max(0.9 * h, 40):.2f} mm"
     typed = dict(typed)
     stand_ins: dict[str, str] = {}
