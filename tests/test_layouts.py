@@ -132,6 +132,14 @@ def test_a_catalogue_replaces_the_sizes_strengths_and_prices(name, workspace):
     assert hybridbeam.verify(found.reset_index())["utilisation"].tolist() == pytest.approx(list(found["utilisation"]))
 
 
+def test_a_catalogue_as_a_supplier_saves_it(workspace):
+    text = "Glass bars\n\nCode;Size;Area;Strength;Modulus;Price;\nG12;Ø12;120;1100;60;2,5;\n"
+    (workspace / "bars.csv").write_text(text, encoding="windows-1252")
+    found = hybridbeam.design_bars(40, CONCRETE, catalogue="bars.csv")
+    assert found["cost"].tolist() == pytest.approx(list(2.7 * found.filter(regex="Af.*_mm2").sum(axis=1) / 120))
+    assert "Columns of the catalogue that are not used: Code." in found.attrs["notes"]
+
+
 def test_a_catalogue_in_us_units():
     bars = pd.DataFrame({"size": ["#5"], "strength": [130], "modulus": [8000], "price": [1]})
     beam = {"b": 12, "h": 20, "fc": 5}
@@ -145,7 +153,12 @@ def test_a_catalogue_in_us_units():
 
 @pytest.mark.parametrize(
     ("old", "new", "message"),
-    [("120,", "1.2,", "Ø12.*far from"), ("Price", "Prise", "Prise"), ("1100", "", "strength"), ("Ø12", "big", "Ø16")],
+    [
+        ("120,", "1.2,", "Ø12.*far from"),
+        ("Modulus", "Stiffness", "no column named modulus"),
+        ("1100", "", "strength"),
+        ("Ø12", "big", "Ø16"),
+    ],
 )
 def test_a_bad_catalogue_is_refused(old, new, message, workspace):
     (workspace / "bars.csv").write_text(CATALOGUE.replace(old, new), encoding="utf-8")

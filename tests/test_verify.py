@@ -250,3 +250,9 @@ def test_a_schedule_in_the_shell(change, code, command, workspace):
     assert sheets == ["row2-B1.html", "row3-B-2.html"][: 1 if code == 1 else 2]
     assert command("verify", "checked.csv", "--out", "again.csv")[0] == code
     assert "never overwritten" in command("verify", "beams.csv", "--out", "beams.csv")[2]
+
+
+def test_a_column_mu_is_not_taken_for_the_demand_in_silence():
+    results = hybridbeam.verify(table([SECTION | STEEL]).assign(Mu=150))
+    assert "name its column M_factored" in results.attrs["notes"][-1]
+    assert results["not_made"][0].startswith("strength")

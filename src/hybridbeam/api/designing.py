@@ -13,7 +13,7 @@ from hybridbeam.beams.schema import COLUMNS, beams_of
 from hybridbeam.beams.typed import BY_SYMBOL, Beam, read_beam, read_value
 from hybridbeam.beams.units import Units
 from hybridbeam.design.arrangements import MOST_LAYERS, arrangements
-from hybridbeam.design.bar_sizes import SERIES, frp_sizes, steel_sizes
+from hybridbeam.design.bar_sizes import SERIES, Size, frp_sizes, steel_sizes
 from hybridbeam.design.catalogue import read_catalogue
 from hybridbeam.design.checks import notes_on
 from hybridbeam.design.columns import in_units
@@ -72,9 +72,11 @@ def design_bars(
     given["M_factored_kNm"] = read_value("Mu", moment, shown, "moment")
     notes = assume_service(given, settings.loads, shown)
     refuse_impossible(pd.DataFrame([given]))
-    frp, steel, prices = [], [], settings.prices
+    frp: list[Size] = []
+    steel, prices = [], settings.prices
     if catalogue is not None:
-        frp = read_catalogue(catalogue, shown, prices.frp_per_litre)
+        frp, on_catalogue = read_catalogue(catalogue, shown, prices.frp_per_litre)
+        notes += on_catalogue
     elif kind != "steel":
         ffu_size = ffu_size or SERIES[bars][0]
         frp = frp_sizes(bars, given["ffu_MPa"], 1e3 * given["Ef_GPa"], prices.frp_per_litre, ffu_size)

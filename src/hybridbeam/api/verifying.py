@@ -11,7 +11,7 @@ from hybridbeam.api.predicting import BATCH, ModelName, control_beams, load_mode
 from hybridbeam.api.tables import Table, read_table, with_results
 from hybridbeam.beams.options import Options
 from hybridbeam.beams.reading import Reading
-from hybridbeam.beams.schema import beams_of, values
+from hybridbeam.beams.schema import MEASURED, beams_of, values
 from hybridbeam.beams.typed import Beam, read_beam
 from hybridbeam.beams.units import Units
 from hybridbeam.design.checks import UNCHECKED, Verification, notes_on, verification
@@ -111,6 +111,8 @@ class Verifier:
             lowered += lowering_notes(verified.strength, self.settings)
         added = pd.concat(batches).reindex(errors.index).fillna({"not_made": "", "warnings": ""}).assign(error=errors)
         notes = [*dict.fromkeys(lowered), *self.model.evidence.notes, INPUTS, UNCHECKED]
+        if MEASURED.name in self.reading.table and "M_factored_kNm" not in self.reading.table:
+            notes.append("Mu is read as a measured strength. If it is the factored moment, name its column M_factored.")
         return with_results(self.reading, dict(added.items()), self.units, notes)
 
 

@@ -1,20 +1,18 @@
 """A supplier's FRP bars, from a table with a row for each size."""
 
-import io
 from os import PathLike
 from pathlib import Path
 
 import pandas as pd
-from bs4 import UnicodeDammit
-from python_calamine import CalamineError
 
-from hybridbeam.beams.cells import within
+from hybridbeam.beams.cells import read_text, within
 from hybridbeam.beams.headers import split_unit
+from hybridbeam.beams.options import Options
 from hybridbeam.beams.reading import naming
 from hybridbeam.beams.stand_ins import BARS_DIFFER
 from hybridbeam.beams.typed import read_number, read_value
 from hybridbeam.beams.units import FACTORS, Units
-from hybridbeam.beams.workbooks import is_workbook
+from hybridbeam.beams.workbooks import is_workbook, read_workbook
 from hybridbeam.design.bar_sizes import Size, one_bar
 from hybridbeam.errors import InputError
 
@@ -28,49 +26,63 @@ HEADERS = {
 MOST_SIZES, MOST_BYTES = 30, 1_000_000
 
 
-def read_catalogue(table: pd.DataFrame | str | PathLike[str], units: Units, price_per_litre: float) -> list[Size]:
-    """A header may state its unit. A price is for a metre, or in US units a foot; with none, it is by volume."""
+def read_catalogue(
+    table: pd.DataFrame | str | PathLike[str], units: Units, price_per_litre: float
+) -> tuple[list[Size], list[str]]:
+    """The sizes, and notes on what is not used. A header may state its unit.
+
+    A price is for a metre, or in US units a foot. With no column of prices, they are by volume.
+    """
     with naming("catalogue"):
-        cells = table if isinstance(table, pd.DataFrame) else _cells(Path(table))
-        columns = _columns([str(header) for header in cells.columns])
-        rows = [row for row in cells.astype("str").fillna("").to_numpy() if "".join(row).strip()]
+        rows = _rows(table)
+        while rows and "size" not in map(_quantity, rows[0]):  # titles
+            rows.pop(0)
+        headers = rows.pop(0) if rows else []
+        columns = _columns(headers)
         if not 1 <= len(rows) <= MOST_SIZES:
             raise InputError(f"it must have 1 to {MOST_SIZES} sizes, not {len(rows)}")
         sizes = []
         for row in rows:
-            typed = {name: (row[position].strip(), unit) for name, (position, unit) in columns.items()}
+            typed = {name: (row[position], unit) for name, (position, unit) in columns.items()}
             with naming(f"size {typed['size'][0]!r}"):
                 sizes.append(_size(typed, units, price_per_litre))
-        return sizes
+    notes = []
+    if unused := [header for header in headers if header and not _quantity(header)]:
+        notes.append(f"Columns of the catalogue that are not used: {', '.join(unused)}.")
+    if "price" not in columns:
+        notes.append("The catalogue has no prices, so its bars are priced by their volume.")
+    return sizes, notes
 
 
-def _cells(path: Path) -> pd.DataFrame:
-    """The headers are in the first row, of the first sheet."""
-    if not path.is_file():
-        raise InputError(f"there is no file {path}")
-    within(path.stat().st_size, MOST_BYTES, "bytes")
-    try:
-        if is_workbook(path):
-            return pd.read_excel(path, engine="calamine", dtype="str")
-        text = UnicodeDammit(path.read_bytes(), user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
-        header = text.partition("\n")[0]
-        cells = pd.read_csv(io.StringIO(text), sep=max(",;\t", key=header.count), header=None, dtype="str")
-    except (ValueError, CalamineError) as error:
-        raise InputError(f"it cannot be read as CSV or as an Excel workbook: {str(error).strip()}") from None
-    return cells.iloc[1:].set_axis(cells.iloc[0], axis=1)
+def _rows(table: pd.DataFrame | str | PathLike[str]) -> list[list[str]]:
+    """Those that are not empty, with the header among them."""
+    if isinstance(table, pd.DataFrame):
+        rows = [list(table.columns), *table.astype("str").fillna("").to_numpy()]
+    else:
+        path = Path(table)
+        within(path.stat().st_size, MOST_BYTES, "bytes")
+        reader = read_workbook if is_workbook(path) else read_text
+        rows = list(reader(path, Options(any_names=True)).cells.fillna("").to_numpy())
+    texts = [[str(cell).strip() for cell in row] for row in rows]
+    return [row for row in texts if any(row)]
+
+
+def _quantity(header: str) -> str:
+    """One of HEADERS, or empty text."""
+    stem = split_unit(header)[0].lower().replace("_", " ").strip()
+    return next((name for name, spellings in HEADERS.items() if stem in spellings), "")
 
 
 def _columns(headers: list[str]) -> dict[str, tuple[int, str]]:
     """For each of HEADERS that is there, its position and the unit that it states."""
     columns = {}
     for position, header in enumerate(headers):
-        stem, unit = split_unit(header)
-        names = [name for name, spellings in HEADERS.items() if stem.lower().replace("_", " ").strip() in spellings]
-        if not names or names[0] in columns:
-            raise InputError(f"its columns are {', '.join(HEADERS)}, once each. Rename or remove {header!r}")
-        columns[names[0]] = position, unit or ""
+        if (name := _quantity(header)) in columns:
+            raise InputError(f"two columns give the {name}. Remove one, such as {header!r}")
+        if name:
+            columns[name] = position, split_unit(header)[1] or ""
     if missing := [name for name in ("size", "strength", "modulus") if name not in columns]:
-        raise InputError(f"it has no column for the {' or the '.join(missing)}")
+        raise InputError(f"it has no column named {' or '.join(missing)}. Its columns are {', '.join(HEADERS)}")
     return columns
 
 
