@@ -69,7 +69,7 @@ def shipped(model: str, seed: int) -> SymbolicSearch:
 def search(seeds: int = 8) -> None:
     """Five folds by study for each seed, on the possible tests. Times are processor seconds for one search."""
     rows = []
-    for name in "frp_bars", "bonded", "sample":
+    for name in "frp_bars", "bonded", "public", "sample":
         tests = load(name).specimens.kept
         for seed in range(seeds):
             errors, start = [], time.process_time()
@@ -93,8 +93,8 @@ def engines(seeds: int = 5) -> None:
     shipped("sr", 0).fit(analysed(50, 0))
     build(compose(["model=pysr", "model.regressor.engine.iterations=1"]))[0].fit(analysed(50, 0))
     rows = []
-    for name in "sections", "frp_bars", "bonded":
-        for seed in range(seeds):
+    for seed in range(seeds):
+        for name in "sections", "frp_bars", "bonded":
             train, test = train_and_test(name, seed)
             for engine in "pysr", "sr":
                 model, start = shipped(engine, seed), processor_seconds()
