@@ -13,7 +13,7 @@ def write_metrics(report: Path) -> None:
     board = pd.read_csv(report / "leaderboard.csv", index_col="model").round(2)
     score = "by_study_mape" if "by_study_mape" in board else "random_mape"
     errors, champion = board[score].dropna().rename("mape"), board.index[board["champion"].eq(True)][0]
-    metrics = {"champion": champion, "mape": errors.sort_index().to_dict()}
+    metrics = {"table": board.loc[champion, "data"], "champion": champion, "mape": errors.sort_index().to_dict()}
     if set_aside := int(board["set_aside"].max()):
         on_all_rows = board[f"{score}_all_rows"].dropna().sort_index()
         metrics |= {"set_aside": set_aside, "mape_all_rows": on_all_rows.to_dict()}

@@ -162,5 +162,4 @@ def title(run: Any) -> str:
 def predictions(client: Any, run_id: str) -> pd.DataFrame:
     with tempfile.TemporaryDirectory() as folder:
         file = client.download_artifacts(run_id, "predictions.csv", folder)
-        table = pd.read_csv(file, converters={"study": str, "specimen": str}, keep_default_na=False, na_values=[""])
-    return table if "counted" in table else table.assign(counted=True)  # format 1 set no test aside
+        return pd.read_csv(file, converters={"study": str, "specimen": str}, keep_default_na=False, na_values=[""])

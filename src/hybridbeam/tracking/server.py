@@ -24,7 +24,6 @@ VIEW_STATE = {
     "orderByKey": "metrics.`cv_mape`",
     "orderByAsc": True,
     "selectedColumns": ["metrics.`cv_mape`", "metrics.`test_mape`", "params.`seed`"],
-    "columnWidths": {"attributes.`Run Name`": 290},
 }
 
 
