@@ -7,8 +7,10 @@ import sqlite3
 import subprocess
 import sys
 import tempfile
+import threading
 import time
 import zipfile
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from pathlib import Path
 
@@ -19,7 +21,9 @@ import pytest
 from helpers import FLAGS, HYBRIDBEAM, QUICK, ROOT, ROW, all_runs, client_in, free_port, run
 
 import hybridbeam
+from hybridbeam.beams.dataset import load
 from hybridbeam.errors import InputError
+from hybridbeam.tracking import runs
 from hybridbeam.tracking.store import FORMAT, Store
 
 FIXTURES = ROOT / "tests/fixtures"
@@ -174,3 +178,17 @@ def test_two_people_share_a_study_through_postgresql(tmp_path, postgres):
     with psycopg.connect(postgres) as connection:
         connection.execute("UPDATE alembic_version SET version_num = 'b7e2c1a4d9f3'")  # that of MLflow 3.16
     assert "Back it up" in run(*predict, cwd=theirs, env=settings, check=False).stderr
+
+
+def test_runs_that_name_a_new_data_set_at_the_same_moment_all_get_it(workspace):
+    store, together = Store(), threading.Barrier(3)
+
+    def record(data):
+        with runs.recording(store, client, "sample", "run", {}) as recorder:
+            together.wait()
+            recorder.log_data(data)
+
+    with store.open() as client, ThreadPoolExecutor(3) as threads:
+        for name in "abcde":
+            list(threads.map(record, [load(name=name)] * 3))
+    assert [len(each.inputs.dataset_inputs) for each in all_runs(workspace)] == [1] * 15

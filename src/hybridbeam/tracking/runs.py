@@ -93,8 +93,11 @@ class Recorder:
         """Fill in the run's data set in MLflow's UI. The rows themselves are not stored."""
         profile = json.dumps({"num_rows": len(data.table), "num_elements": int(data.table.size)})
         described = entities.Dataset(data.label, data.hash, "code", json.dumps({"tags": {}}), profile=profile)
-        use = entities.InputTag("mlflow.data.context", "training")
-        self.client.log_inputs(self.id, [entities.DatasetInput(described, [use])])
+        inputs = [entities.DatasetInput(described, [entities.InputTag("mlflow.data.context", "training")])]
+        try:
+            self.client.log_inputs(self.id, inputs)
+        except mlflow.MlflowException:  # another run was adding the same data set, which is there by now
+            self.client.log_inputs(self.id, inputs)
 
 
 @contextmanager
