@@ -60,7 +60,7 @@ class Workers(Executor):
         self.pool = self._start()
 
     def _start(self) -> ProcessPoolExecutor:
-        return ProcessPoolExecutor(self.count, initializer=_start_worker, initargs=[os.getpid()], env=ONE_THREAD)
+        return ProcessPoolExecutor(self.count, initializer=_start_worker, initargs=[os.getpid()])
 
     def submit(self, function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Future:
         with self.lock:
@@ -91,9 +91,23 @@ def preload(pool: Executor, module: str) -> None:
 
 
 @contextmanager
+def _one_thread() -> Iterator[None]:
+    """For the libraries that are loaded, and for those that load meanwhile. The variables are then put back."""
+    before = {name: os.environ[name] for name in ONE_THREAD if name in os.environ}
+    os.environ.update(ONE_THREAD)
+    try:
+        with threadpool_limits(1):
+            yield
+    finally:
+        for name in ONE_THREAD:
+            os.environ.pop(name, None)
+        os.environ.update(before)
+
+
+@contextmanager
 def worker_pool(count: int | None = None) -> Iterator[Executor]:
     """By default one worker for each core, or none inside a process that is itself a worker of a sweep."""
     if count is None:
         count = 1 if multiprocessing.parent_process() else cpu_count()
-    with threadpool_limits(1), Serial() if count == 1 else Workers(count) as pool:
+    with _one_thread(), Serial() if count == 1 else Workers(count) as pool:
         yield pool
