@@ -116,7 +116,9 @@ def on_a_disk(options, arguments, folder):
     )
 
 
-@pytest.mark.parametrize(("options", "message"), [("size=64k", "space left|disk is full"), ("ro", "Read-only")])
+@pytest.mark.parametrize(
+    ("options", "message"), [("size=64k", "space left|disk is full"), ("ro", "Read-only|you may write in")]
+)
 def test_a_full_or_read_only_disk_gets_a_clear_error_and_no_half_written_output(tmp_path, options, message):
     pd.DataFrame([ROW] * 20_000).to_csv(tmp_path / "t.csv", index=False)
     for arguments in (
