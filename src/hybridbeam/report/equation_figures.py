@@ -15,10 +15,9 @@ _CENTRED: dict[str, Any] = {"ha": "center", "va": "center"}
 
 @styled()
 def typeset(latex: str) -> Figure:
+    large = latex.replace(r"\frac{", r"\dfrac{", 1)
     figure = Plate(figsize=(7.2, 1.1))
-    text = figure.text(
-        0.5, 0.5, f"${latex.replace('frac', 'dfrac', 1)}$", size=15, ha="center", va="center", math_fontfamily="cm"
-    )
+    text = figure.text(0.5, 0.5, f"${large}$", size=15, ha="center", va="center", math_fontfamily="cm")
     text.set_fontsize(15 * min(1, 0.95 * figure.bbox.width / text.get_window_extent().width))
     return figure
 

@@ -16,13 +16,14 @@ from typing import Any
 import matplotlib
 import numpy as np
 import pandas as pd
+from anyascii import anyascii
 from matplotlib.figure import Figure
 from matplotlib.font_manager import get_font_names
 from matplotlib.rcsetup import cycler
 from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullLocator
 from numpy.typing import ArrayLike
 
-from hybridbeam.report.symbols import for_figure
+from hybridbeam.report.symbols import for_figure, is_cjk
 
 COLOURS = BLUE, ORANGE, GREEN, PINK, SKY, YELLOW = "#0072B2", "#D55E00", "#009E73", "#CC79A7", "#56B4E9", "#E69F00"
 MARKERS = "osD^vP"
@@ -40,9 +41,13 @@ _one_at_a_time = threading.RLock()  # Matplotlib's settings and fonts are shared
 
 
 @cache
+def _cjk_fonts() -> list[str]:
+    return sorted(set(CJK_FONTS) & set(get_font_names()))
+
+
 def _style() -> dict[Any, Any]:
     return {
-        "font.family": ["STIXGeneral", "DejaVu Sans", *sorted(set(CJK_FONTS) & set(get_font_names()))[:1]],
+        "font.family": ["STIXGeneral", "DejaVu Sans", *_cjk_fonts()[:1]],
         "mathtext.fontset": "stix",  # like Times, and a PDF embeds it in a third of the time of the default font
         "font.size": 9,
         "axes.titlesize": 9.5,
@@ -103,13 +108,15 @@ def panels(
 
 
 def short(label: str, letters: int = 28) -> str:
-    """As a figure shows it, cut to fit."""
+    """As a figure shows it, cut to fit. What no installed font has is spelled in Latin letters."""
+    if not _cjk_fonts():
+        label = "".join(anyascii(char) if is_cjk(char) else char for char in label)
     return for_figure(label if len(label) <= letters else f"{label[: letters - 1]}…")
 
 
 def room_for(labels: ArrayLike) -> float:
     """The margin that `short` labels need beside an axis."""
-    return 0.3 + 0.062 * max(min(len(str(label)), 28) for label in np.ravel(labels))
+    return 0.3 + 0.062 * max(min(len(anyascii(str(label))), 28) for label in np.ravel(labels))
 
 
 def heading(figure: Figure, text: str) -> None:
@@ -133,8 +140,8 @@ def save(figure: Figure, *paths: Path, dpi: int = 300) -> None:
         figure.savefig(path, dpi=dpi, **_OPTIONS.get(path.suffix, {}))
 
 
-def plain_log(axis: Any) -> None:
-    axis.set_major_locator(LogLocator(subs=(1, 3)))
+def _plain_log(axis: Any, ends: np.ndarray) -> None:
+    axis.set_major_locator(LogLocator(subs=(1, 2, 5) if ends[1] < 30 * ends[0] else (1, 3)))
     axis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:g}"))
     axis.set_minor_locator(NullLocator())
 
@@ -156,10 +163,12 @@ def parity(measured: ArrayLike, predicted: Mapping[str, ArrayLike], groups: Arra
         for (label, rows), colour, marker in zip(sets.items(), COLOURS, MARKERS, strict=False):
             x = np.asarray(values)[rows]
             ax.plot(x, measured[rows], marker, color=colour, ms=2.8, mew=0, alpha=0.75, label=label)
-        title = "\n".join(map(for_figure, textwrap.wrap(name, 45 if count in (1, 2, 4) else 28, max_lines=2)))
+        title = "\n".join(
+            short(line, 50) for line in textwrap.wrap(name, 45 if count in (1, 2, 4) else 28, max_lines=2)
+        )
         ax.set(xscale="log", yscale="log", xlim=ends, ylim=ends, title=title)
         ax.set(xlabel="Predicted $M_{u}$ (kN·m)", ylabel="Measured $M_{u}$ (kN·m)")
-        plain_log(ax.xaxis)
-        plain_log(ax.yaxis)
+        _plain_log(ax.xaxis, ends)
+        _plain_log(ax.yaxis, ends)
     axes[0].legend(loc="upper left", borderaxespad=0.1, labelspacing=0.3)
     return figure

@@ -9,12 +9,12 @@ from itertools import groupby
 
 from anyascii import anyascii
 
-from hybridbeam.report.symbols import as_maths
+from hybridbeam.report.symbols import as_maths, is_cjk
 
 LINE = 345  # points: the text width of the article class
 GAP = 5  # between columns
 LEAST_TEXT = 55  # for a column of text
-MOST_LINES = 56  # on a page
+MOST_LINES = 57  # on a page
 
 _GREEK = "alpha beta gamma delta varepsilon zeta eta theta iota kappa lambda mu nu xi o pi rho varsigma sigma tau"
 _CAPITALS = {"Γ": "Gamma", "Δ": "Delta", "Θ": "Theta", "Λ": "Lambda", "Ξ": "Xi", "Π": "Pi", "Σ": "Sigma"}
@@ -29,6 +29,9 @@ _COMMANDS = (
     | {char: f"$\\{name}$" for char, name in _MATHS.items()}
     | {"ο": "$o$"}
 )
+
+_WIDTHS = dict.fromkeys(" .,:;'()[]ilj-·", 2.9) | dict.fromkeys("mw%&#@+=<>±×≤≥∞–Ø", 7.2) | dict.fromkeys("MW", 8.8)
+_WIDTHS |= {char: 5.4 for char in _MATHS if char.islower()} | {'"': 5.0, "_": 5.0}
 
 
 @dataclass(frozen=True)
@@ -55,15 +58,16 @@ def _character(char: str) -> str:
     return _COMMANDS.get(letter, "")
 
 
-def _piece(text: str) -> str:
+def _spelled(char: str) -> str:
+    """In Latin letters. Some signs have only a long name, which would not fit."""
+    letters = anyascii(char)
+    return letters if len(letters) <= 6 else "?"
+
+
+def _set(char: str) -> str:
     """Chinese, Japanese and Korean stand as they are if the document loads xeCJK, and otherwise in Latin letters."""
-    parts = []
-    for char in text:
-        latex = _character(char) or "".join(map(_character, anyascii(char)))
-        if unicodedata.east_asian_width(char) == "W" and char.isalpha():
-            latex = rf"\ifdefined\setCJKmainfont {char}\else {latex}\fi{{}}"
-        parts.append(latex)
-    return "".join(parts)
+    latex = _character(char) or "".join(map(_character, _spelled(char)))
+    return rf"\ifdefined\setCJKmainfont {char}\else {latex}\fi{{}}" if is_cjk(char) else latex
 
 
 def as_latex(text: str) -> str:
@@ -71,19 +75,34 @@ def as_latex(text: str) -> str:
     maths, rest = as_maths(text)
     words = []
     for word in re.split(r"\s+", unicodedata.normalize("NFC", rest)):
-        step = max(len(word), 1) if _width(word) < LEAST_TEXT else 3
-        words.append(r"\hskip0pt{}".join(_piece(word[at : at + step]) for at in range(0, len(word), step)))
+        words.append((r"\hskip0pt{}" if _width(word) > LEAST_TEXT else "").join(map(_set, word)))
     return maths + " ".join(words)
 
 
 def _width(text: str) -> float:
     """In points at 8 pt, and rather too much than too little."""
-    widths = dict.fromkeys(" .,:;'()[]iljf", 2.9) | dict.fromkeys("mwMW%&@+=<>", 8.0) | {"-": 3.0}
-    return sum(widths.get(char, 6.6 if char.isupper() else 4.6) for char in anyascii(text)) + text.count("±") * 2
+    letters = "".join(char if _character(char) else _spelled(char) for char in text)
+    return sum(_WIDTHS.get(char, 6.6 if char.isupper() else 4.6) for char in letters)
+
+
+def _lines(text: str, width: float) -> int:
+    """How many the text takes in a paragraph of that width."""
+    lines, used = 1, 0.0
+    for word in map(_width, text.split()):
+        if used and used + word > width and word <= LEAST_TEXT:
+            lines, used = lines + 1, 0
+        used += word
+        while used > width:  # a long word breaks
+            lines, used = lines + 1, used - 0.85 * width
+        used += _width(" ")
+    return lines
 
 
 def _heading_lines(heading: str) -> list[str]:
-    return [heading] if as_maths(heading)[0] else textwrap.wrap(heading, 8, break_long_words=len(heading) > 30) or [""]
+    if as_maths(heading)[0]:
+        return [heading]
+    has_long_word = any(_width(word) > LEAST_TEXT for word in heading.split())
+    return textwrap.wrap(heading, 6, break_long_words=has_long_word) or [""]
 
 
 def _widths(cells: Cells) -> list[float]:
@@ -112,43 +131,52 @@ def _paragraphs(cells: Cells, widths: Sequence[float], block: Sequence[int]) -> 
     for number, place in enumerate(texts):
         share = left / (len(texts) - number)
         if widths[place] > share:
-            wrapped[place] = share - GAP
+            wrapped[place] = max(share - GAP, LEAST_TEXT)
         left -= min(share, widths[place])
     return wrapped
 
 
-def _paragraph(text: str, width: float) -> str:
-    return rf"\parbox[t]{{{width:.0f}pt}}{{\raggedright {as_latex(text)}\strut}}"
+def _paragraph(text: str, width: float, align: str = "t") -> str:
+    return rf"\parbox[{align}]{{{width:.0f}pt}}{{\raggedright {as_latex(text)}\strut}}"
+
+
+def _head(cells: Cells, block: Sequence[int], wrapped: dict[int, float]) -> tuple[str, int]:
+    """The row of headings, and its height in lines."""
+    texts, heights = [], [1]
+    for place in block:
+        heading = cells.head[place]
+        if place in wrapped:
+            texts.append(_paragraph(heading, wrapped[place], "b"))
+            heights.append(_lines(heading, wrapped[place]))
+        elif cells.numeric[place]:
+            texts.append(r"\shortstack[r]{" + r"\\".join(map(as_latex, _heading_lines(heading))) + "}")
+            heights.append(len(_heading_lines(heading)))
+        else:
+            texts.append(as_latex(heading))
+    return " & ".join(texts) + r" \\", max(heights)
 
 
 def _tabulars(cells: Cells, block: Sequence[int], wrapped: dict[int, float]) -> list[str]:
     """One for each page."""
-    head = []
-    for place in block:
-        if place in wrapped:
-            head.append(_paragraph(cells.head[place], wrapped[place]))
-        elif cells.numeric[place]:
-            head.append(r"\shortstack[r]{" + r"\\".join(map(as_latex, _heading_lines(cells.head[place]))) + "}")
-        else:
-            head.append(as_latex(cells.head[place]))
-
+    head, head_height = _head(cells, block, wrapped)
     pages: list[list[str]] = [[]]
-    used = 0
+    used = head_height
     for heading, rows in cells.grouped():
+        title = _paragraph(heading, LINE - GAP) if _width(heading) > LINE - GAP else as_latex(heading)
+        title_height = _lines(heading, LINE - GAP) if heading else 0
         for number, row in enumerate(rows):
-            height = max([1, *(int(1.2 * _width(row[place]) / width) + 1 for place, width in wrapped.items())])
-            if used + height > MOST_LINES and pages[-1]:
-                pages, used = [*pages, []], 0
+            height = max([1, *(_lines(row[place], width) for place, width in wrapped.items())])
+            if pages[-1] and used + height + (title_height if number == 0 else 0) > MOST_LINES:
+                pages, used = [*pages, []], head_height
             if heading and (number == 0 or not pages[-1]):
-                title = _paragraph(heading, LINE - GAP) if _width(heading) > LINE - GAP else as_latex(heading)
-                pages[-1].append(rf"\multicolumn{{{len(block)}}}{{@{{}}l@{{}}}}{{\itshape {title}}} \\")
-                used += int(_width(heading) / LINE) + 1
+                pages[-1].append(rf"\multicolumn{{{len(block)}}}{{@{{}}l@{{}}}}{{\slshape {title}}} \\")
+                used += title_height
             texts = [_paragraph(row[at], wrapped[at]) if at in wrapped else as_latex(row[at]) for at in block]
             pages[-1].append(" & ".join(texts) + r" \\")
             used += height
 
     columns = "".join("r" if cells.numeric[place] else "l" for place in block)
-    top = [rf"\noindent\begin{{tabular}}{{@{{}}{columns}@{{}}}}", r"\toprule", " & ".join(head) + r" \\", r"\midrule"]
+    top = [rf"\noindent\begin{{tabular}}{{@{{}}{columns}@{{}}}}", r"\toprule", head, r"\midrule"]
     return ["\n".join([*top, *lines, r"\bottomrule", r"\end{tabular}"]) for lines in pages]
 
 
@@ -159,5 +187,5 @@ def latex_table(cells: Cells, comment: str) -> str:
         for block in _blocks(cells, widths)
         for tabular in _tabulars(cells, block, _paragraphs(cells, widths, block))
     ]
-    start = rf"\begingroup\footnotesize\setlength{{\tabcolsep}}{{{GAP / 2}pt}}"
+    start = rf"\begingroup\fontsize{{8}}{{9.5}}\selectfont\setlength{{\tabcolsep}}{{{GAP / 2}pt}}"
     return "\n".join([f"% {comment}", start, "\n\\par\\medskip\n".join(parts), "\\par\\endgroup\n"])

@@ -67,23 +67,23 @@ def summary(explained: Explanation, model: str) -> Figure:
 
 def _by_level(ax: Any, column: pd.Series) -> Floats:
     """Put a category's levels on the axis, and return each beam's place along it."""
-    text = column.astype("str").str.strip().replace("", "(empty)")
+    text = column.astype("str").fillna("").str.strip().replace("", "(empty)")
     text = text.groupby(text.str.casefold()).transform("first")
     text = text.where(text.isin(text.value_counts().index[:MOST_LEVELS]), "(others)")
     places, levels = pd.factorize(text, sort=True)
     crowded = len(levels) * min(max(map(len, levels)), 9) > 18
-    ax.set_xticks(range(len(levels)), [short(level, 9) for level in levels], rotation=90 if crowded else 0, size=8)
+    ax.set_xticks(range(len(levels)), [short(level, 8) for level in levels], rotation=90 if crowded else 0, size=8)
     if crowded:
-        box, taken = ax.get_position(), 0.4 / ax.figure.get_figheight()
+        box, taken = ax.get_position(), 0.45 / ax.figure.get_figheight()
         ax.set_position((box.x0, box.y0 + taken, box.width, box.height - taken))
-        ax.xaxis.set_label_coords(0.5, -0.65 / ((box.height - taken) * ax.figure.get_figheight()))
+        ax.xaxis.set_label_coords(0.5, -0.72 / ((box.height - taken) * ax.figure.get_figheight()))
     return places + np.random.default_rng(0).uniform(-0.25, 0.25, len(places))
 
 
 @styled()
 def dependence(explained: Explanation, model: str) -> Figure:
     names = varying(explained)
-    figure, axes = panels(len(names), 4 if len(names) > 6 else 3, 1.6, top=0.1, head=0.15)
+    figure, axes = panels(len(names), 4 if len(names) > 6 else 3, 1.7, top=0.1, head=0.15)
     heading(figure, model)
     values = explained.values[names].to_numpy()
     margin = 0.05 * np.ptp(values) or 0.01

@@ -1,6 +1,7 @@
 """Labels such as "fc (MPa)", typeset for a page, a figure and LaTeX. Any other text is left as it is."""
 
 import re
+import unicodedata
 
 from markupsafe import Markup, escape
 
@@ -12,8 +13,14 @@ LABELS = EIGHT_LABELS | {"Mu_kNm": "Mu (kN·m)", "m_u": "m_u"}
 _SYMBOLS = {name: (name[0], name[1:]) for name in ("b", "d", "p", "R", "D", "ds", "df", "As", "Af", "Es", "Ef", "Mu")}
 _SYMBOLS |= {name: (name[0], name[1:]) for name in ("fy", "fc", "ffu", "ρs", "ρf")}
 _SYMBOLS |= {"m_u": ("m", "u"), "eta": ("η", ""), "rho_s": ("ρ", "s"), "rho_f": ("ρ", "f")}
-_COMMANDS = {"ρ": r"\rho", "η": r"\eta"}
-_IN_PROSE = re.compile(rf"(?<![\w'])({'|'.join(_SYMBOLS)})(?![\w'])")
+_SYMBOLS |= {"omega": ("ω", ""), "omega_s": ("ω", "s"), "omega_e": ("ω", "e"), "delta": ("δ", "")}
+_COMMANDS = {"ρ": r"\rho", "η": r"\eta", "ω": r"\omega", "δ": r"\delta"}
+_IN_PROSE = re.compile(rf"(?<![\w'])({'|'.join(_SYMBOLS)})(?![\w'])|df(?=²)")
+
+
+def is_cjk(char: str) -> bool:
+    """Chinese, Japanese or Korean, which needs a font of its own."""
+    return unicodedata.east_asian_width(char) in ("W", "F")
 
 
 def label_of(column: str) -> str:

@@ -1,5 +1,8 @@
 """The headings and number formats that the report's tables share."""
 
+import numpy as np
+import pandas as pd
+
 from hybridbeam.evaluation.scores import LABELS
 
 MODEL = {"model": ("Model", "")}
@@ -12,6 +15,12 @@ def score_columns(*names: str, prefix: str = "") -> dict[str, tuple[str, str]]:
 
 def numbers(spec: str, **headings: str) -> dict[str, tuple[str, str]]:
     return {key: (heading, spec) for key, heading in headings.items()}
+
+
+def decimals(values: pd.Series) -> pd.Series:
+    """How many give each value three figures. A column of them serves the format `.{decimals}f`."""
+    size = np.floor(np.log10(values.astype(float).abs().replace(0, 1).fillna(1)))
+    return (2 - size).clip(0, 8).astype(int)
 
 
 def texts(**headings: str) -> dict[str, tuple[str, str]]:

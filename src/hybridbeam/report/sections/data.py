@@ -1,21 +1,18 @@
 """The tests: their statistics, and the rows that were set aside or are in doubt."""
 
-import numpy as np
 import pandas as pd
 
 from hybridbeam.beams.audit import audit
 from hybridbeam.report import data_figures
 from hybridbeam.report.exhibits import Exhibits
 from hybridbeam.report.findings import Findings
-from hybridbeam.report.sections.columns import numbers, texts
+from hybridbeam.report.sections.columns import decimals, numbers, texts
 from hybridbeam.report.symbols import label_of
 
 
 def _statistics(inputs: pd.DataFrame) -> pd.DataFrame:
-    """`decimals` gives each quantity's mean three figures."""
     summary = inputs.describe().T
-    size = np.floor(np.log10(inputs.abs().mean()))
-    return summary.assign(quantity=summary.index.map(label_of), decimals=(2 - size).clip(lower=0).astype(int))
+    return summary.assign(quantity=summary.index.map(label_of), decimals=decimals(inputs.abs().mean()))
 
 
 def describe(findings: Findings, out: Exhibits) -> None:

@@ -8,7 +8,7 @@ import pandas as pd
 from hybridbeam.beams.inputs import DEFINITIONS
 from hybridbeam.report import equation_figures
 from hybridbeam.report.exhibits import Exhibits
-from hybridbeam.report.sections.columns import numbers, texts
+from hybridbeam.report.sections.columns import decimals, numbers, texts
 from hybridbeam.symbolic.equation import Equation
 from hybridbeam.symbolic.tree import depth, size, symbols_in
 
@@ -20,6 +20,26 @@ class Shown:
     depth: int
     how: str  # found by a search, typed, or typed and refitted
     refitted: bool  # on all the counted tests, when it was registered
+
+
+def _validity(equation: Equation, out: Exhibits) -> None:
+    limits = numbers(".{decimals}f", low="Valid from", high="to")
+    used, rows = symbols_in(equation.tree), []
+    for name, definition in equation.definitions(DEFINITIONS).items():
+        low, high = equation.ranges.get(name, (None, None))
+        rows.append((name, definition if name in used else f"{definition} (not in the equation)", low, high))
+    table = pd.DataFrame(rows, columns=["symbol", "definition", "low", "high"])
+    columns = texts(symbol="Symbol", definition="Definition") | limits
+    out.table("symbols", table.assign(decimals=decimals(table["low"])), columns)
+
+    further = [
+        (f"With {kind}", text.replace("*", "·"), low, high)
+        for kind, ranges in (equation.kinds or {}).items()
+        for text, (low, high) in ranges.items()
+    ]
+    table = pd.DataFrame(further, columns=["kind", "text", "low", "high"])
+    columns = texts(kind="Beams", text="Quantity") | limits
+    out.table("combinations", table.assign(decimals=decimals(table["low"])), columns, under="kind")
 
 
 def show(model: Any, registered: Equation | None, origin: str, out: Exhibits) -> Shown:
@@ -38,19 +58,6 @@ def show(model: Any, registered: Equation | None, origin: str, out: Exhibits) ->
         columns = numbers("d", nodes="Nodes", depth="Depth") | numbers(".2f", mape="Training MAPE (%)")
         out.table("front", pd.DataFrame(model.front_), columns | texts(text="m_u"))
 
-    used, rows = symbols_in(equation.tree), []
-    for name, definition in equation.definitions(DEFINITIONS).items():
-        low, high = equation.ranges.get(name, (None, None))
-        rows.append((name, definition if name in used else f"{definition} (not in the equation)", low, high))
-    columns = texts(symbol="Symbol", definition="Definition") | numbers(".4g", low="Valid from", high="to")
-    out.table("symbols", pd.DataFrame(rows, columns=list(columns)), columns)
-
-    rows = [
-        (f"With {kind}", text, low, high)
-        for kind, ranges in (equation.kinds or {}).items()
-        for text, (low, high) in ranges.items()
-    ]
-    columns = texts(kind="Beams", text="Quantity") | numbers(".4g", low="Valid from", high="to")
-    out.table("combinations", pd.DataFrame(rows, columns=list(columns)), columns, under="kind")
+    _validity(equation, out)
     refitted = registered is not None and (how != "found" or registered.text != model.equation_.text)
     return Shown(equation, size(equation.tree), depth(equation.tree), how, refitted)

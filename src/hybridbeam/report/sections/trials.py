@@ -84,7 +84,7 @@ class Trials:
             return
         out.figure("extremes", trial_figures.extremes, table)
         wide, columns = table.query("beams == 'all'")[["model", "input", "mape_all_rows"]], {}
-        for part, heading in ("middle", "Middle"), ("extremes", "Ends"), ("all", "All"):
+        for part, heading in ("middle", "Mid"), ("extremes", "Ends"), ("all", "All"):
             for score, name, spec in ("mean", "µ", ".2f"), ("cov", "CoV", ".2f"), ("mape", "MAPE", ".1f"):
                 wide[f"{part}_{score}"] = table.loc[table["beams"] == part, score].to_numpy()
                 columns[f"{part}_{score}"] = f"{heading} {name}", spec

@@ -1,0 +1,135 @@
+"""The parts of a report and of the reviewers' answers, each on its own; and sweeps."""
+
+import random
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pytest
+from helpers import BEAM, ROW
+from sklearn.base import BaseEstimator
+from tex import compiled
+
+import hybridbeam
+from hybridbeam.errors import InputError
+from hybridbeam.evaluation.learning import learning_curve
+from hybridbeam.evaluation.modes import mode_scores
+from hybridbeam.evaluation.paired import PairedTest
+from hybridbeam.evaluation.splits import Split
+from hybridbeam.evaluation.workers import Serial
+from hybridbeam.mechanics import section
+from hybridbeam.models.model import Model
+from hybridbeam.report import names, trial_figures
+from hybridbeam.report.latex import Cells, as_latex, latex_table
+
+
+def test_users_text_stays_text_in_latex():
+    assert as_latex(r"\input{x} 5% a_b & $") == r"\textbackslash{}input\{x\} 5\% a\_b \& \$"
+    assert as_latex("fc (MPa)") == "$f_{c}$ (MPa)"
+    assert as_latex("Müller α") == r"M\"{u}ller $\alpha$"
+    assert as_latex("张") == r"\ifdefined\setCJKmainfont 张\else Zhang\fi{}"
+
+
+def test_any_table_compiles_and_fits_the_page(tmp_path):
+    chance = random.Random(0)
+    alphabets = ["WM@%", "abc de", "ΑβγΔέ ώ", "张三试验한국の", "Жук Łąþñç", '\\{}[]*$&#^_~"<>|\n', "😀—“”°‰½"]
+
+    def text(most):
+        return "".join(chance.choices(chance.choice(alphabets), k=chance.randint(0, most)))
+
+    tables = []
+    for _ in range(25):
+        numeric = [False] * chance.randint(1, 4) + [True] * chance.randint(0, 14)
+        rows = [["-1234.5" if each else text(40) for each in numeric] for _ in range(chance.choice([3, 70]))]
+        groups = [heading for heading in [text(150) for _ in range(7)] for _ in range(10)][: len(rows)]
+        tables.append(latex_table(Cells([text(28) for _ in numeric], rows, numeric, groups), "data"))
+    compiled("\n".join(tables), tmp_path)
+
+
+def test_two_models_never_share_a_files_name():
+    assert names.slug("gpr (residual)") == "gpr-residual"
+    assert len({names.slug(text) for text in ("m_u = p*R", "m_u = p/R", "试", "验", "../x", "x")}) == 6
+
+
+def test_the_reliability_curves_are_not_clipped():
+    figure = trial_figures.reliability(np.array([0.1, 1.1]), {"mode": {"model": np.array([11.0, -1.0])}}, 3.5)
+    (left, right), (bottom, top) = figure.axes[0].get_xlim(), figure.axes[0].get_ylim()
+    assert (left < 0.1, right > 1.1, bottom < -1, top > 11) == (True,) * 4
+
+
+def test_the_paired_test_counts_studies_and_not_beams():
+    first, second = np.full(60, 10.0), np.full(60, 12.0)
+    few, many = (PairedTest.of(first, second, np.arange(60) % count) for count in (3, 10))
+    assert (few.p_value, many.p_value) == pytest.approx((2 / 2**3, 2 / 2**10))
+    assert (many.difference, many.low, many.high, many.first_better) == pytest.approx((-2, -2, -2, 10))
+    assert PairedTest.of(first, first, np.arange(60) % 20).p_value == 1
+
+
+class Counting(Model, BaseEstimator):
+    """Off by 100% over the number of studies that it saw, and it refuses a beam that it saw."""
+
+    def fit(self, specimens):
+        self.studies_, self.seen_ = len(set(specimens.study)), set(specimens.beams.fc)
+        return self
+
+    def strength(self, beams):
+        assert self.seen_.isdisjoint(beams.fc)
+        return section(beams).Mu * (1 + 1 / self.studies_)
+
+
+def test_the_learning_curve_trains_on_so_many_other_studies(specimens):
+    beams = replace(specimens.beams, fc=30 + np.arange(len(specimens)) / 10)
+    exact = replace(specimens, beams=beams, Mu=section(beams).Mu)
+    curve = learning_curve(Counting(), exact, Split().fold_numbers(exact), 2, Serial())
+    assert len(curve) >= 4
+    assert list(curve["mape"]) == pytest.approx(list(100 / curve["studies"]))
+
+
+def test_modes_are_scored_beside_section_and_a_constant_guess(specimens):
+    beams = specimens.beams.scaled(Af=np.resize([0.1, 2], len(specimens)))
+    modes, folds = section(beams).mode_index, Split().fold_numbers(specimens)
+    scores = mode_scores(replace(specimens, beams=beams, observed_mode=modes), folds).set_index("method")
+    assert tuple(scores.loc["section", ["right", "brier"]]) == (1, 0)
+    assert scores.loc["probabilities", "right"] > 0.95 > 0.75 > scores.loc["constant", "right"]
+
+    only_in_one_fold = np.where(folds == 0, modes, 0)  # the other folds cannot teach it, so nothing may be claimed
+    scores = mode_scores(replace(specimens, beams=beams, observed_mode=only_in_one_fold), folds).set_index("method")
+    assert np.isnan(scores.loc["probabilities", "right"])
+    assert mode_scores(specimens, folds).empty
+
+
+def test_a_sweep_gives_what_predict_gives():
+    swept = hybridbeam.sweep(BEAM, {"Af": [900, 300, 600], "fc": [35, 50]}, ["default", "aci"])
+    row = swept.table.set_index(["model", "Af", "fc"]).loc["aci", 600, 35]
+    expected = hybridbeam.predict(pd.DataFrame([ROW]), "aci").iloc[0]
+    ends = ["Mu_pred_kNm", "Mu_low_kNm", "Mu_high_kNm"]
+    assert list(row[ends]) == pytest.approx(list(expected[ends]))
+    first_panel = swept.figure.axes[0]
+    assert (len(swept.table), len(swept.figure.axes), len(first_panel.collections)) == (12, 2, 2)
+    assert list(first_panel.lines[2].get_xdata()) == [300, 600, 900]
+    assert first_panel.lines[2].get_ydata()[1] == pytest.approx(expected["Mu_pred_kNm"])
+
+
+def test_a_sweep_takes_bars_and_us_units():
+    beam = {"b": 12, "d": 20, "fc": 4, "fy": 60, "Af": 1, "Ef": 6500, "ffu": 100}
+    swept = hybridbeam.sweep(beam, {"As": ["2#8", "3#8"]}, units="us")
+    same = hybridbeam.sweep(beam, {"As": [1.58, 2.37]}, units="us")
+    assert list(swept.table["Mu_pred_kipft"]) == pytest.approx(list(same.table["Mu_pred_kipft"]), rel=0.005)
+    assert swept._repr_png_().startswith(b"\x89PNG")
+    assert same.figure.axes[0].get_xlabel() == "$A_{s}$ (in²)"
+
+
+@pytest.mark.parametrize(
+    ("vary", "message"),
+    [
+        ({}, "one or two inputs"),
+        ({"Af": 600}, "needs a list"),
+        ({"AF": [600]}, "not an input"),
+        ({"fc": [30, 3000]}, "with fc = 3000"),
+        ({"Af": range(2000)}, "1,000 beams"),
+        ({"fc": [30], "Af": range(100, 120)}, "may have 12"),
+    ],
+)
+def test_a_wrong_sweep_is_refused(vary, message):
+    with pytest.raises(InputError, match=message):
+        hybridbeam.sweep(BEAM, vary)
