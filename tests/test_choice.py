@@ -90,6 +90,9 @@ def test_a_learner_whose_strength_falls_is_barred_unless_that_is_turned_off():
 def test_the_lowest_of_a_kind_goes_to_the_earliest():
     runs = [SECTION, run("a", 0.3), run("b", 0.25), run("c", 0.25)]
     assert (lowest(runs, "learner").model, lowest(runs, "equation")) == ("b", None)
+    falling = replace(run("formula", 0.1, "equation"), warning="It falls.")
+    assert lowest([falling, run("sr", 0.2, "equation")], "equation").model == "sr"
+    assert lowest([falling], "equation") is falling
 
 
 @pytest.mark.parametrize("settings", [{"significance": 10}, {"significance": 1.0}, {"sound_only": "no"}])

@@ -28,6 +28,7 @@ class Run:
     cv_mape: float
     predictions: pd.DataFrame  # see Assessment
     model_uri: str = ""
+    warning: str = ""  # of a typed formula whose strength falls as bars are added
 
     @property
     def label(self) -> str:
@@ -39,8 +40,9 @@ class Run:
 
 
 def lowest(runs: Sequence[Run], *kinds: str) -> Run | None:
-    """The lowest CV MAPE among the kinds. A tie goes to the earliest run."""
-    return min((run for run in runs if run.kind in kinds), key=lambda run: run.cv_mape, default=None)
+    """The lowest CV MAPE among the kinds. A run with a warning comes last, and the earliest wins a tie."""
+    of_kind = [run for run in runs if run.kind in kinds]
+    return min([run for run in of_kind if not run.warning] or of_kind, key=lambda run: run.cv_mape, default=None)
 
 
 @dataclass(frozen=True)

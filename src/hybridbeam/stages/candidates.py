@@ -38,6 +38,7 @@ def candidates(job: Job, overrides: Sequence[str], only: Collection[str] | None 
         Run(
             run.info.run_id,
             **{name: run.data.tags[name] for name in ("model", "target", "kind", "model_uri")},
+            warning=run.data.tags.get("warning", ""),
             cv_mape=run.data.metrics["cv_mape"],
             predictions=runs.predictions(job.client, run.info.run_id),
         )

@@ -32,10 +32,19 @@ def promote(job: Job, compared: Sequence[Run]) -> None:
     winners: dict[str, dict[str, Winner]] = {"strength": {"champion": Winner(run, reason)}, "equation": {}}
     for kind, (prefix, alias) in BEST_OF_KIND.items():
         if best := lowest(compared, kind):
-            winners[prefix][alias] = Winner(best, f"It has the lowest CV MAPE of the {kind}s, {best.cv_mape:.2f}%.")
+            winners[prefix][alias] = Winner(best, _why_best(best, compared))
     with job.store.lock("registry"):
         for prefix, by_alias in winners.items():
             _register(job, prefix, by_alias)
+
+
+def _why_best(best: Run, compared: Sequence[Run]) -> str:
+    reason = f"It has the lowest CV MAPE of the {best.kind}s, {best.cv_mape:.2f}%."
+    if best.warning:
+        return f"{reason} {best.warning}"
+    if falling := [run.label for run in compared if run.kind == best.kind and run.warning]:
+        return f"{reason} Barred, since strength falls as bars are added: {'; '.join(falling)}."
+    return reason
 
 
 def _register(job: Job, prefix: str, winners: dict[str, Winner]) -> None:

@@ -120,6 +120,8 @@ def _record(run: runs.Recorder, result: Assessment, job: Job, name: str) -> None
     if hasattr(result.model, "equation_"):
         write_equation(result.model, job.origin, run.folder / "equation")
         params["equation"] = result.model.equation_.text
+        if result.model.equation_.falls:
+            run.log(tags={"warning": result.model.equation_.falls})
     write_table(beams.assign(origin=job.tags["origin"]), run.folder / "predictions.csv")
     parity = figures.parity(beams[MEASURED.name], {name: beams["fitted"]}, beams["set"])
     figures.save(parity, run.folder / "parity.png", dpi=150)
