@@ -11,6 +11,7 @@ from sklearn.base import BaseEstimator
 from tex import compiled
 
 import hybridbeam
+from hybridbeam.beams.dataset import load
 from hybridbeam.errors import InputError
 from hybridbeam.evaluation.learning import learning_curve
 from hybridbeam.evaluation.modes import mode_scores
@@ -21,6 +22,7 @@ from hybridbeam.mechanics import section
 from hybridbeam.models.model import Model
 from hybridbeam.report import names, trial_figures
 from hybridbeam.report.latex import Cells, as_latex, latex_table
+from hybridbeam.report.sections.errors import groups_of
 
 
 def test_users_text_stays_text_in_latex():
@@ -44,6 +46,19 @@ def test_any_table_compiles_and_fits_the_page(tmp_path):
         groups = [heading for heading in [text(150) for _ in range(7)] for _ in range(10)][: len(rows)]
         tables.append(latex_table(Cells([text(28) for _ in numeric], rows, numeric, groups), "data"))
     compiled("\n".join(tables), tmp_path)
+
+
+def test_a_column_is_grouped_by_its_values_or_its_quarters(sample):
+    cast = np.resize([20200102, 20200101, np.nan], len(sample))
+    data = load(path=sample.assign(cast=cast, lab=np.resize(["Lyon", " lyon", "Oslo"], len(sample))))
+    assert {name: rows.sum() for name, rows in groups_of(data, "cast").items()} == {
+        "20200101": 45,
+        "20200102": 45,
+        "(empty)": 44,
+    }
+    assert groups_of(data, "lab")["Lyon"].sum() == 90
+    quarters = groups_of(data, "fc")
+    assert (len(quarters), quarters["(empty)"].any(), set(sum(quarters.values()))) == (5, False, {1})
 
 
 def test_two_models_never_share_a_files_name():

@@ -35,7 +35,7 @@ def draw(answers: pd.DataFrame, inputs: Mapping[str, str], unit: str, level: int
     for ax, (title, part) in zip(axes, parts.items(), strict=True):
         for name, rows in part.groupby("model", sort=False):
             x, colour = rows[along], colours[name]
-            ax.fill_between(x, rows["low"], rows["high"], color=colour, alpha=0.13, lw=0)
+            ax.fill_between(x, rows["low"], rows["high"], fc=(colour, 0.1), ec=(colour, 0.5), lw=0.5)
             ax.plot(x, rows["pred"], ":", color=colour, lw=1.2)
             ax.plot(x, rows["pred"].where(rows["in_range"]), "o-", color=colour, lw=1.4, ms=2)
         ax.set(title=title, xlabel=short(inputs[along]), ylabel=f"Mean strength $M_{{u}}$ ({unit})")

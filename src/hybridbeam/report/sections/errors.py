@@ -38,9 +38,12 @@ def groups_of(data: Dataset, name: str) -> dict[str, Flags]:
     if not pd.api.types.is_numeric_dtype(column) or pd.api.types.is_bool_dtype(column):
         text = column.astype("str").str.strip().replace("", None)
         groups = {rows.iloc[0]: rows.index for _, rows in text.groupby(text.str.casefold())}
+    elif column.nunique() <= MOST_VALUES:
+        column = column.dropna().sort_values()
+        groups = dict(column.groupby(column.map("{:.10g}".format), sort=False).groups)
     else:
-        parts = column.groupby(pd.qcut(column, 4, duplicates="drop") if column.nunique() > MOST_VALUES else column)
-        groups = {" to ".join(dict.fromkeys([f"{rows.min():g}", f"{rows.max():g}"])): rows.index for _, rows in parts}
+        quarters = column.groupby(pd.qcut(column, 4, duplicates="drop"))
+        groups = {f"{rows.min():.8g} to {rows.max():.8g}": rows.index for _, rows in quarters}
     if len(groups) > MOST_GROUPS:
         raise InputError(f"report.by names {name!r}, which has {len(groups)} categories. The limit is {MOST_GROUPS}")
     members = {label: table.index.isin(rows) for label, rows in groups.items()}
