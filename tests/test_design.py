@@ -213,3 +213,20 @@ def test_a_wrong_setting_is_named(change):
     ((group, setting),) = change.items()
     with pytest.raises(InputError, match=f"{group}.{next(iter(setting))}"):
         load_settings(change)
+
+
+def test_the_summary_is_in_the_users_units():
+    assessed = designed(BEAM | {"M_factored": 50})
+    summary, kipft = assessed.summary(Units("us")), assessed.design.value[0] / 1.355818
+    assert (summary["design_strength_kipft"], summary["checks"][0]["limit"]) == pytest.approx((kipft, kipft))
+
+
+def test_the_note_on_the_minimum_starts_at_the_minimum():
+    least = 0.25 * 35**0.5 * 300 * 440 / 500
+    notes = [designed({"b": 300, "ds": 440, "As": k * least, "fy": 500, "fc": 35}).notes for k in (0.99, 1.01)]
+    assert ["less than the minimum" in " ".join(each) for each in notes] == [True, False]
+
+
+def test_a_tables_note_gives_the_greatest_lowering():
+    table = design_columns(DEFAULT, Beams.of(**BEAM | {"Ef": 45e3, "Af": [0, 600]}), SETTINGS, {}, Units())
+    assert table.attrs["notes"] == ["The design strength is lowered by up to 1.8% to reach a reliability index of 3.5."]

@@ -100,7 +100,8 @@ def test_larger_bars_are_weaker(ffu_size, reference):
     beam = {"b": 24, "h": 48, "fc": 6, "Ef": 6500, "ffu": 120}
     found = hybridbeam.design_bars(300, beam, units="us", count=999, ffu_size=ffu_size)
     strengths = found.groupby(found["frp"].str.split().str[1])["ffu_ksi"].first()
-    loads = {"#4": 96 / 0.2, "#6": 182 / 0.44, "#9": 365 / 1, "#10": 437 / 1.27}
+    loads = {"#3": 59 / 0.11, "#4": 96 / 0.2, "#5": 130 / 0.31, "#6": 182 / 0.44, "#7": 241 / 0.6, "#8": 297 / 0.79}
+    loads |= {"#9": 365 / 1, "#10": 437 / 1.27}
     assert strengths[list(loads)].tolist() == pytest.approx([120 * min(1, each / reference) for each in loads.values()])
 
 
@@ -213,3 +214,41 @@ def test_where_nothing_works_the_limit_and_the_least_height_are_named(moment, ch
 def test_refusals(moment, beam, options, message):
     with pytest.raises(InputError, match=message):
         hybridbeam.design_bars(moment, beam, **options)
+
+
+def test_frp_with_the_greater_of_its_factors_is_not_passed_over(monkeypatch):
+    beam = {"b": 600, "h": 1000, "fc": 30, "Ef": 45, "ffu": 1500, "M_service": 1, "M_sustained": 1}
+    settings = load_settings({"factors": {"phi_tension": 0.3}})
+    monkeypatch.setattr("hybridbeam.design.strength.scales", lambda _: np.ones(9))
+    quick = hybridbeam.design_bars(1300, beam, settings=settings)
+    monkeypatch.setattr(layouts.Search, "_may_be_strong", lambda _, pairs: np.ones(len(pairs), bool))
+    pd.testing.assert_frame_equal(quick, hybridbeam.design_bars(1300, beam, settings=settings))
+
+
+@pytest.mark.parametrize(("bars", "step"), [("metric", 25), ("us", 25.4)])
+def test_a_slabs_spacings_go_in_round_steps(bars, step):
+    found = hybridbeam.design_bars(20, {"b": 1000, "h": 200, "fc": 35, "fy": 500}, slab=True, bars=bars, count=99)
+    spacings = {round(parse_bars(text).groups[0].spacing / step, 6) for text in found["As_bars"]}
+    assert spacings == set(range(3, int(300 / step) + 1))
+
+
+def test_the_least_height_in_us_units_is_to_half_an_inch():
+    beam = {"b": 12, "fc": 4, "fy": 60}
+    for moment in 300, 330, 360:
+        with pytest.raises(InputError) as error:
+            hybridbeam.design_bars(moment, beam | {"h": 14}, units="us")
+        height = float(re.search(r"would do is ([\d.]+) in", str(error.value))[1])
+        assert len(hybridbeam.design_bars(moment, beam | {"h": height}, units="us"))
+        with pytest.raises(InputError):
+            hybridbeam.design_bars(moment, beam | {"h": height - 0.5}, units="us")
+
+
+def test_a_catalogues_price_may_be_under_one():
+    bars = pd.DataFrame({"size": [16], "strength": [1000], "modulus": [60], "price": [0.3]})
+    layout = hybridbeam.design_bars(40, CONCRETE, catalogue=bars).iloc[0]
+    assert layout["cost"] == pytest.approx(0.5 * int(layout["frp"][0]))
+
+
+def test_the_metric_series():
+    found = hybridbeam.design_bars(20, CONCRETE | {"fy": 500}, count=999)
+    assert {parse_bars(text).diameter for text in found["As_bars"]} == {8, 10, 12, 14, 16, 20, 25, 28, 32}

@@ -256,3 +256,21 @@ def test_a_column_mu_is_not_taken_for_the_demand_in_silence():
     results = hybridbeam.verify(table([SECTION | STEEL]).assign(Mu=150))
     assert "name its column M_factored" in results.attrs["notes"][-1]
     assert results["not_made"][0].startswith("strength")
+
+
+def test_beams_with_different_layers_get_in_one_table_what_they_get_alone():
+    beams = [by_hand.as_typed(by_hand.random_beam(seed)) | DEMANDS for seed in range(12)]
+    beams += [HYBRID | {"Af": 600, "As": 900, "As2": 300, "ds2": 400, "fy2": 700}]
+    together = hybridbeam.verify(table(beams)).filter(regex="^ratio_|^design_strength")
+    alone = pd.DataFrame([verified(beam)[list(together)] for beam in beams], together.index, dtype=float)
+    pd.testing.assert_frame_equal(together, alone)
+    assert verified(beams[-1])["ratio_yield"] > 1.4 * verified(HYBRID | {"As": 1200})["ratio_yield"]
+
+
+def test_layers_ten_millimetres_apart_are_two_rows():
+    assert [verified(HYBRID | {"ds": depth})["crack_limit_mm"] for depth in (434, 434.5)] == [0.7, 0.4]
+
+
+def test_the_least_crack_width_is_that_of_bars_that_touch():
+    bare, named = (verified(HYBRID | {"Af": area, "M_service": 300}) for area in (192 * np.pi, "3Ø16"))
+    assert bare["crack_mm"] == pytest.approx(named["crack_mm"] * 56 / np.hypot(56, 47))

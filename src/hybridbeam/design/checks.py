@@ -151,7 +151,7 @@ def notes_on(verified: Verification, settings: Settings) -> list[str]:
     notes = [f"{text}." for text, applies in verified.warnings.items() if applies.any()]
     if verified.strength.brittle_steel.any():
         notes.append(NO_YIELD)
-    if (verified.checks["minimum"].ratio > 1).any():
+    if verified.checks["minimum"].ratio.max() > 1:
         notes.append("This beam has less than the minimum reinforcement, and may fail as soon as it cracks.")
     scope = SCOPE if np.isnan(verified.demands.service).all() else UNCHECKED
     return [*notes, *lowering_notes(verified.strength, settings), INPUTS, scope]

@@ -12,8 +12,8 @@ def concrete_modulus(fc: Floats, root: float = 4700) -> Floats:
     return root * np.sqrt(fc)
 
 
-def rupture_modulus(fc: Floats, root: float = 0.62) -> Floats:
-    """fr = 0.62·√fc, in MPa."""
+def rupture_modulus(fc: Floats, root: float) -> Floats:
+    """fr = root·√fc, in MPa."""
     return root * np.sqrt(fc)
 
 
