@@ -81,6 +81,16 @@ def test_the_other_codes_count_compression_steel_and_treat_rupture_as_aci_does(c
     assert slight.mode[0] == "FRP rupture"
 
 
+@pytest.mark.parametrize("code", ["csa", "ec2", "gb"])
+def test_top_steel_adds_no_false_moment_when_the_frp_ruptures(code):
+    beam = {"b": 400, "df": 900, "Af": 500, "Ef": 150e3, "ffu": 1500, "fc": 30, "fy": 500}
+    plain = CODES[code](Beams.of(**beam))
+    for depth in 30, 90:
+        topped = CODES[code](Beams.of(**beam, As_comp=4000, d_comp=depth))
+        arms = sorted([900 - depth, 900 - plain.resultant[0]])
+        assert 0.75 * arms[0] < topped.Mu[0] < 0.75 * arms[1]
+
+
 @pytest.mark.parametrize("model", list(BUILT_IN))
 def test_a_layer_split_in_two_or_top_frp_changes_nothing(model):
     whole = BUILT_IN[model].strength(Beams.of(**HYBRID))

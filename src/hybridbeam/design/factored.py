@@ -8,7 +8,7 @@ from hybridbeam.design.settings import Factors
 from hybridbeam.mechanics import Beams, Capacity, Floats
 from hybridbeam.mechanics.codes import aci_block
 from hybridbeam.mechanics.layers import TOP
-from hybridbeam.mechanics.stress_block import block_area, stress_block
+from hybridbeam.mechanics.stress_block import stress_block
 
 BASES = ("steel and FRP", "steel alone", "FRP alone")
 
@@ -33,21 +33,9 @@ def yield_strain(beams: Beams) -> Floats:
     return (steel.strength / steel.modulus * (steel.depth >= steel.deepest) * (steel.area > 0)).max(axis=0)
 
 
-def in_equilibrium(at: Capacity) -> Capacity:
-    """Where the FRP fails first, the block at the balanced axis holds more compression than there is tension.
-
-    Steel in compression then keeps only its share of the true force. The rest would add a moment that is not there.
-    """
-    block = aci_block(at.beams.fc)
-    pushing, pulling = np.minimum(at.steel_forces, 0), np.maximum(at.steel_forces, 0)
-    tension = pulling.sum(axis=0) + at.frp_forces.sum(axis=0)
-    compression = block.stress * block_area(at.beams, block.beta * at.c) - pushing.sum(axis=0)
-    return replace(at, steel_forces=pulling + pushing * np.where(at.frp_fails, tension / compression, 1))
-
-
 def factored(beams: Beams, factors: Factors) -> Factored:
     """φs follows the strain of the deepest steel (ACI 318-19), and φf that of the most strained FRP (440.11-22)."""
-    at = in_equilibrium(stress_block(beams, aci_block(beams.fc)))
+    at = stress_block(beams, aci_block(beams.fc))
     past_yield = at.curvature * (beams.steel.deepest - at.c) - yield_strain(beams)
     return Factored(
         at,

@@ -41,12 +41,12 @@ def _critical(at: Capacity) -> Layer:
     return next(layer for layer in layers_of(at.beams)[1] if layer.row == at.critical_frp[0])
 
 
-def add_block(work: Working, at: Capacity, stress: str, limit: str, *, shared: bool = False) -> list[Layer]:
+def add_block(work: Working, at: Capacity, stress: str, limit: str) -> list[Layer]:
     """beta_1 and eps_cu are known, and each FRP layer's strain limit is `limit` with its index.
 
-    Returns the layers that carry a force. With `shared`, compression steel has its force as in `in_equilibrium`.
+    Returns the layers that carry a force.
     """
-    shared = bool(shared and at.frp_fails[0] and (at.steel_forces < 0).any())
+    shared = bool(at.frp_fails[0] and (at.steel_forces < 0).any())
     if at.frp_fails[0]:
         index = _critical(at).index
         axis = f"d_{index}*eps_cu/(eps_cu + {limit}{index})"

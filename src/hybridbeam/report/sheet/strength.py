@@ -47,7 +47,7 @@ def _add_materials(work: Working, beam: Beams) -> None:
 def _add_factored(work: Working, beam: Beams, symbol: str) -> list[Layer]:
     """Returns the layers that carry a force."""
     factors, terms = work.settings.factors, []
-    carrying = add_block(work, stress_block(beam, aci_block(beam.fc)), "0.85*f_c", "eps_u", shared=True)
+    carrying = add_block(work, stress_block(beam, aci_block(beam.fc)), "0.85*f_c", "eps_u")
     if steel := [layer for layer in carrying if layer.is_steel]:
         past_yield = f"(eps_{deepest_steel(beam).index} - eps_y)/{figure(factors.steel_ramp_strain)}"
         phi = _ramp(factors.phi_steel_compression, factors.phi_steel_tension, past_yield)
