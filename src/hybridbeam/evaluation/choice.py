@@ -88,7 +88,8 @@ class Rule:
         proven = (p_values <= self.significance) & (mapes < held)
         best = int(np.argmin(np.where(proven, mapes, np.inf) if proven.any() else mapes))
         scores = f"{mapes[best]:.2f}% against {held:.2f}% in cross-validation"
-        chance = f"p = {p_values[best]:.3f}, as the best of {len(challengers)}"
+        p_value = f"p = {p_values[best]:.3f}" if p_values[best] >= 0.001 else "p < 0.001"
+        chance = f"{p_value} study by study, as the best of {len(challengers)}"
         if proven.any():
             return challengers[best], f"{challengers[best].label} beats section, with an error of {scores} ({chance})."
         why = f"section keeps the title. The nearest challenger, {challengers[best].label}, has an error of {scores}"
