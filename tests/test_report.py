@@ -21,7 +21,7 @@ from hybridbeam.evaluation.scores import percent_errors
 from hybridbeam.mechanics import section
 
 SETTINGS = ["engine=null", "search.trials=2", "split.folds=2", "split.outer_folds=2", "report.seeds=1", "workers=1"]
-SETTINGS += ["models=[gpr]", "data.features=[Lab,age]", "data.skip_unreadable=true"]
+SETTINGS += ["models=[gpr]", "data.features=[Lab,age]", "data.skip_unreadable=true", "data.where=age > 0"]
 FORMULA = "1/(1 + 30*eta^2)"  # its strength falls as bars are added
 LABS = ["北京大学", "Αθήνα", "<script>$x$ & 5%"]
 DOUBLED, UNREADABLE = [3, 50], 70
@@ -105,6 +105,7 @@ def test_the_page_opens_with_one_error_the_interval_and_a_command_that_works(res
     low, high = ((answers[f"Mu_{end}_kNm"] / answers["Mu_pred_kNm"]).median() for end in ("low", "high"))
     assert f"{low:.2f} to {high:.2f} times the prediction" in opening
     assert list(result.champion.predict(counted)) == pytest.approx(list(answers["Mu_pred_kNm"]))
+    assert "the rows where age > 0" in words(page.select_one(".quiet"))
     assert len(page.select("#table-leaderboard .champion")) == 1
     assert "These beams are simulated" in words(page.select_one(".warning"))
 

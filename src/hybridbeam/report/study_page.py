@@ -85,9 +85,9 @@ def _in_full(text: str, findings: Findings) -> str:
 
 
 def write_report(
-    findings: Findings, stored: Stored, contents: Contents, folder: Path, pool: Executor
+    findings: Findings, stored: Stored, contents: Contents, folder: Path, pool: Executor, where: str | None
 ) -> dict[str, Drawing]:
-    """Returns what draws each figure, by its name."""
+    """Returns what draws each figure, by its name. `where` is the condition that the table's rows had to meet."""
     out = Exhibits(folder, pool, findings.data.label, findings.data.simulated)
     trials = Trials(
         findings, {run: stored.predictors[run] for run in contents.examined(findings)}, contents.seeds, pool
@@ -125,6 +125,7 @@ def write_report(
         "study/index.html",
         findings=findings,
         contents=contents,
+        where=where,
         headline=findings.leaderboard.loc[NESTED if is_nested else findings.champion.label],
         is_nested=is_nested,
         champion_is=description(findings.champion),

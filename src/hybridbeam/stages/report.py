@@ -47,7 +47,7 @@ def report(config: Config, job: Job, compared: Sequence[Run], pool: Executor) ->
         shutil.rmtree(draft, ignore_errors=True)  # of a process that was killed
         draft.mkdir(parents=True)
         try:
-            drawings = write_report(findings, stored, contents, draft, pool)
+            drawings = write_report(findings, stored, contents, draft, pool, config["data"]["where"])
             if target.exists() and (run_id := _keep(job, target, "report folder, as it was found")):
                 log.warning("%s held files that no report in MLflow has. It is kept there, as run %s.", folder, run_id)
             _keep(job, draft, f"report {job.plan.split.name} seed {job.plan.split.seed}")
