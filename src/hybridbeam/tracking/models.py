@@ -36,7 +36,8 @@ def save(run_id: str, model: Any, evidence: Evidence, table: pd.DataFrame) -> st
     client, stored = mlflow.MlflowClient(), Checked(model).remember(table)
     run, types = client.get_run(run_id), types_in(stored)
     name = "-".join(re.findall(r"[\w-]+", run.info.run_name))
-    logged = client.create_logged_model(run.info.experiment_id, name, run_id)
+    # A refit's model belongs to the training run: a server lets a version link only to its own model's run.
+    logged = client.create_logged_model(run.info.experiment_id, name, run.data.tags.get("source_run", run_id))
     with tempfile.TemporaryDirectory() as parent:
         folder = Path(parent, "model")
         mlflow.sklearn.save_model(
