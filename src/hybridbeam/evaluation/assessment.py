@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from sklearn.base import clone
 from tqdm import tqdm
 
 from hybridbeam.beams.schema import MEASURED
@@ -19,6 +20,7 @@ from hybridbeam.evaluation.tuning import Search, Tuned, tune
 from hybridbeam.evaluation.validation import OutOfFold, fitted, predictions
 from hybridbeam.evaluation.workers import Serial
 from hybridbeam.mechanics import Flags, Floats
+from hybridbeam.models.equations import settled
 from hybridbeam.models.model import Model
 from hybridbeam.models.regressors import Learned
 
@@ -102,7 +104,7 @@ def assess(task: Task, specimens: Specimens, plan: Plan, pool: Executor) -> Asse
         best = tuned[plan.main.key]
         model = counted.submit(fitted, best.model, specimens[plan.main.rows])
         falls = _falls(task, tuned, specimens, plan, counted)
-        held_out = _held_out(task, tuned, specimens, plan, counted)
+        held_out = _held_out(task, tuned, model.result(), specimens, plan, counted)
 
     columns = {
         "study": specimens.study,
@@ -146,10 +148,12 @@ def _falls(
 
 
 def _held_out(
-    task: Task, tuned: Mapping[str, Tuned], specimens: Specimens, plan: Plan, pool: Executor
+    task: Task, tuned: Mapping[str, Tuned], trained: Model, specimens: Specimens, plan: Plan, pool: Executor
 ) -> dict[str, pd.DataFrame]:
     """Out-of-fold predictions for all rows, under each split. In the run's own, each outer fold has its own search."""
     models: dict[str, Model | list[Model]] = dict.fromkeys(plan.out_of_fold, tuned[plan.main.key].model)
+    if plan.split.name == "by_study":  # the random split is only for comparison, so an equation keeps its form there
+        models["random"] = clone(settled(trained))
     if plan.nested and task.is_tuned:
         models[plan.split.name] = [tuned[part.key].model for part in plan.nested]
     started = {split: OutOfFold(models[split], specimens, folds, pool) for split, folds in plan.out_of_fold.items()}

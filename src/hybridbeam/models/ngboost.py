@@ -3,37 +3,12 @@
 from typing import Any, Self
 
 import numpy as np
-from ngboost import NGBRegressor
-from ngboost.distns import RegressionDistn
-from ngboost.scores import LogScore
 from sklearn import config_context
 from sklearn.base import BaseEstimator, RegressorMixin
 
+from hybridbeam.libraries import require
 from hybridbeam.mechanics import Floats
 from hybridbeam.models.trees import TreeSum, grow
-
-
-class _NormalScore(LogScore):
-    def total_score(self, Y: Floats, sample_weight: None = None) -> float:
-        z = (Y - self.loc) * np.exp(-self.log_scale)
-        return (z @ z / 2 + self.log_scale.sum()) / len(Y)
-
-    def grad(self, Y: Floats, natural: bool = True) -> Floats:
-        """The natural gradient. The Fisher information is diagonal, so no system needs solving."""
-        error = self.loc - Y
-        return np.column_stack([error, (1 - (error * np.exp(-self.log_scale)) ** 2) / 2])
-
-
-class _Normal(RegressionDistn):
-    n_params = 2
-    scores = (_NormalScore,)
-
-    def __init__(self, params: Floats) -> None:
-        self.loc, self.log_scale = params
-
-    @staticmethod
-    def fit(Y: Floats) -> Floats:
-        return np.array([Y.mean(), np.log(Y.std())])
 
 
 class _Tree:
@@ -72,12 +47,17 @@ class NGBoost(RegressorMixin, BaseEstimator):
         self.random_state = random_state
 
     def fit(self, X: Floats, y: Floats) -> Self:
+        library = require("ngboost")  # it takes a second to import, and only fitting needs it
+        from hybridbeam.models.ngboost_normal import Normal
+
         settings = self.get_params()
         base = _Tree(
             settings.pop("max_depth"), settings.pop("min_samples_leaf"), np.random.RandomState(self.random_state)
         )
         with config_context(skip_parameter_validation=True, assume_finite=True):
-            boosted = NGBRegressor(Dist=_Normal, Base=base, verbose=False, **settings).fit(X.astype(np.float32), y)
+            boosted = library.NGBRegressor(Dist=Normal, Base=base, verbose=False, **settings).fit(
+                X.astype(np.float32), y
+            )
         steps = -self.learning_rate * np.array(boosted.scalings)
         self.start_ = boosted.init_params
         self.loc_, self.log_scale_ = (TreeSum([pair[i].tree for pair in boosted.base_models], steps) for i in (0, 1))

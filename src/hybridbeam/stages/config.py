@@ -24,10 +24,17 @@ CONF = _PACKAGE / "conf" if (_PACKAGE / "conf").is_dir() else _PACKAGE.parents[1
 TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".xls")
 FREE_TEXT = ("data.path", "data.sheet", "data.name", "data.where", "model.text")
 
-MECHANICS = ("section", *CODES)  # every study has these. They have no settings, and so no file in conf/model/.
-for _name in MECHANICS:
-    _regressor = {"_target_": "hybridbeam.models.regressors.Mechanics", "method": _name}
-    ConfigStore.instance().store(_name, {"name": _name, "kind": "mechanics", "regressor": _regressor}, group="model")
+# Every study has these. They have no settings, and so no file in conf/model/.
+MECHANICS = {
+    name: {
+        "name": name,
+        "kind": "mechanics",
+        "regressor": {"_target_": "hybridbeam.models.regressors.Mechanics", "method": name},
+    }
+    for name in ("section", *CODES)
+}
+for _name, _model in MECHANICS.items():
+    ConfigStore.instance().store(_name, _model, group="model")
 
 
 def quoted(override: str) -> str:
@@ -80,6 +87,11 @@ def plain(config: DictConfig) -> Config:
 def compose(overrides: Sequence[str] = ()) -> Config:
     with config_errors(), hydra.initialize_config_dir(str(CONF), version_base="1.3"):
         return plain(hydra.compose("config", [quoted(override) for override in overrides]))
+
+
+def with_model(config: Config, overrides: Sequence[str], name: str) -> Config:
+    """`config`, which came from `overrides`, for another model. The mechanics need no composing, which is slow."""
+    return config | {"model": MECHANICS[name]} if name in MECHANICS else compose([*overrides, f"model={name}"])
 
 
 def _instantiate(settings: Config) -> Any:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from hybridbeam.errors import InputError
 from hybridbeam.evaluation.workers import preload, worker_pool
-from hybridbeam.stages.config import MECHANICS, compose
+from hybridbeam.stages.config import MECHANICS, compose, with_model
 
 if TYPE_CHECKING:
     from hybridbeam.evaluation.choice import Run
@@ -40,7 +40,7 @@ def study(
     with worker_pool(1 if list(stages) == ["promote"] else config["workers"]) as pool:
         preload(pool, "hybridbeam.evaluation.trials")  # the workers start while this process imports MLflow
         names = [name for name in (config["engine"], *listed, *MECHANICS) if name and "train" in stages]
-        configs = {name: compose([*shared, f"model={name}"]) for name in names}
+        configs = {name: with_model(config, shared, name) for name in names}
 
         from hybridbeam.stages.candidates import candidates
         from hybridbeam.stages.job import opened
