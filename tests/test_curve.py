@@ -52,7 +52,7 @@ def test_the_gross_section_of_a_t_by_hand():
     [
         ({"As": 0}, "no ductility"),
         ({"As": 6000}, "no ductility"),
-        ({"As": 40, "Af": 10, "h": 300}, "fails as it cracks"),
+        ({"As": 40, "Af": 25, "h": 300}, "fails as it cracks"),
         ({}, "With no height h"),
     ],
 )

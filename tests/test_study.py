@@ -95,7 +95,7 @@ def test_changed_data_is_not_served_from_old_searches_or_compared_with_old_runs(
     old, new = trained(moved, "svr")
     assert new.data.metrics["cv_mape"] != old.data.metrics["cv_mape"]
     assert "champion: svr (residual) (new version" in said
-    assert "of 6 candidates" in said
+    assert "as the best of 5" in said
 
 
 def test_a_failing_model_ends_neither_the_study_nor_up_in_the_registry(moved, command, monkeypatch):
@@ -154,4 +154,4 @@ def test_the_papers_layout_trains_with_guessed_series_and_says_so(moved, sample,
         "train", "experiment=paper", "model=formula", "model.text=0.5/(0.6 + eta)", "data=../Paper (é).xlsx", *QUICK
     )
     assert (code, "guessed series" in said, "unseen studies" in said) == (0, True, False)
-    assert trained(moved, "formula")[0].data.tags["data"] == "Paper_e"
+    assert trained(moved, "m_u = 0.5/(0.6 + eta)")[0].data.tags["data"] == "Paper_e"
