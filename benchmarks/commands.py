@@ -14,17 +14,18 @@ import urllib.request
 from pathlib import Path
 
 import numpy as np
-import pandas as pd
 
+import hybridbeam
 from hybridbeam.beams.sample import simulate
 
 HYBRIDBEAM = [sys.executable, "-m", "hybridbeam"]
 BEAM = {"b": 200, "ds": 240, "df": 265, "As": 400, "Af": 600, "fc": 35, "fy": 450, "Ef": 45, "ffu": 700}
+DEMANDS = {"h": 300, "M_factored": 50, "M_service": 35, "span": 3000}
 SECTION = {"b": 300, "h": 500, "fc": 35, "fy": 500, "Ef": 50, "ffu": 900}
 
 
 def flags(beam: dict[str, int]) -> list[str]:
-    return [f"--{name}={value}" for name, value in beam.items()]
+    return [f"--{name.replace('_', '-')}={value}" for name, value in beam.items()]
 
 
 def measure(command: list[str], repeats: int = 3) -> tuple[float, float]:
@@ -32,7 +33,7 @@ def measure(command: list[str], repeats: int = 3) -> tuple[float, float]:
     # A child's peak starts from its parent's size, so a small process in between starts it.
     launcher = (
         "import resource, subprocess, sys, time; start = time.perf_counter();"
-        "subprocess.run(sys.argv[1:], check=True, capture_output=True);"
+        "assert subprocess.run(sys.argv[1:], capture_output=True).returncode in (0, 3);"  # 3: a beam fails its checks
         "print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024)"
     )
     launch = [sys.executable, "-c", launcher, *command]
@@ -54,11 +55,21 @@ def tables() -> None:
 
 def single_commands() -> None:
     for rows in 134, 1340:
-        pd.DataFrame(simulate(rows, seed=12)).to_csv(f"{rows}.csv", index=False)
+        tests = simulate(rows, seed=12).dropna(axis=1)
+        tests.to_csv(f"{rows}.csv", index=False)
+        loads = {"M_factored_kNm": 0.5 * tests["Mu_kNm"], "M_service_kNm": 0.3 * tests["Mu_kNm"], "span_mm": 4000}
+        tests.drop(columns="Mu_kNm").assign(**loads).to_csv(f"{rows}-schedule.csv", index=False)
     commands = {
         "--help": ["--help"],
         "predict, flags": ["predict", *flags(BEAM)],
         "predict --calculation": ["predict", *flags(BEAM), "--calculation=sheet.html"],
+        "curve": ["curve", *flags(BEAM)],
+        "verify, flags": ["verify", *flags(BEAM | DEMANDS)],
+        "verify, 134 rows": ["verify", "134-schedule.csv", "--out=o.csv"],
+        "verify, 1,340 rows": ["verify", "1340-schedule.csv", "--out=o.csv"],
+        "verify, 134 sheets": ["verify", "134-schedule.csv", "--out=o.csv", "--calculation=sheets"],
+        "predict --design-strength, 1,340 rows": ["predict", "1340-schedule.csv", "--design-strength", "--out=o.csv"],
+        "predict with scores and a plot, 1,340 rows": ["predict", "1340.csv", "--out=o.csv"],
         "design": ["design", "--moment=120", *flags(SECTION)],
         "design, 3 m wide": ["design", "--moment=1200", *flags(SECTION | {"b": 3000})],
         "check, 134 rows": ["check", "134.csv"],
@@ -70,15 +81,23 @@ def single_commands() -> None:
 
 def studies() -> None:
     for rows in 134, 1340:
-        for command in "study", "promote", "report":
-            print(f"{command}, {rows:,} rows: {measure([*HYBRIDBEAM, command, f'data={rows}.csv'], 1)[0]:.0f} s")
+        for command in "study", "promote", "report report.learning_curve=true", "compare gpr section":
+            seconds = measure([*HYBRIDBEAM, *command.split(), f"data={rows}.csv"], 1)[0]
+            print(f"{command}, {rows:,} rows: {seconds:.0f} s", flush=True)
+
+
+def in_python() -> None:
+    for count in 50, 500:
+        start = time.perf_counter()
+        hybridbeam.sweep(BEAM, {"Af": np.linspace(100, 1200, count)}, models=["default", "aci"]).figure.savefig("s.png")
+        print(f"sweep, {count} beams: {time.perf_counter() - start:.2f} s")
 
 
 def web() -> None:
     with subprocess.Popen([*HYBRIDBEAM, "app", "--port=0"], stdout=subprocess.PIPE, text=True) as server:
         url = server.stdout.readline().split()[1]
         for path, body in (
-            ("beam", {"beam": BEAM}),
+            ("beam", {"beam": BEAM | DEMANDS}),
             ("sheet", {"beam": BEAM}),
             ("design", {"beam": SECTION, "moment": 120}),
         ):
@@ -99,5 +118,6 @@ if __name__ == "__main__":
         os.chdir(Path(folder))
         single_commands()
         web()
+        in_python()
         tables()
         studies()

@@ -12,7 +12,7 @@ from hybridbeam.beams.options import Options
 from hybridbeam.beams.schema import beams_of
 from hybridbeam.beams.typed import BY_SYMBOL, Beam, header, read_beam
 from hybridbeam.beams.units import Units
-from hybridbeam.design.assessed import Assessed
+from hybridbeam.design.beam_result import BeamResult
 from hybridbeam.errors import InputError
 from hybridbeam.mechanics import Floats
 from hybridbeam.models.prediction import answer
@@ -30,7 +30,7 @@ def assess_beam(
     units: str = "si",
     settings: "Settings | None" = None,
     options: Options | None = None,
-) -> Assessed:
+) -> BeamResult:
     """With `settings`, the design strength and the checks too. `beam` may hold the demands that those need."""
     predictor = load_model(model)
     table = read_beam(beam, Units(units), predictor.model.columns)
@@ -42,13 +42,13 @@ def assess_beam(
     if pd.notna(prediction["error"]):
         raise InputError(prediction["error"], "model")
     notes = [*table.attrs["notes"], *model_notes(predictor, table, controls, level)]
-    assessed = Assessed(predictor, beams, prediction, level or LEVEL, notes)
+    assessed = BeamResult(predictor, beams, prediction, level or LEVEL, notes)
     return _with_checks(assessed, table, controls, settings) if settings else assessed
 
 
 def _with_checks(
-    assessed: Assessed, table: pd.DataFrame, controls: Mapping[str, Floats], settings: "Settings"
-) -> Assessed:
+    assessed: BeamResult, table: pd.DataFrame, controls: Mapping[str, Floats], settings: "Settings"
+) -> BeamResult:
     """The imports are here so that a plain prediction does not wait for the settings' library."""
     from hybridbeam.design.checks import notes_on, verification
     from hybridbeam.design.demands import Demands, refuse_impossible

@@ -8,7 +8,7 @@ from hybridbeam.cli import options
 
 if TYPE_CHECKING:
     from hybridbeam.beams.units import Units
-    from hybridbeam.design.assessed import Assessed
+    from hybridbeam.design.beam_result import BeamResult
 
 
 def run(arguments: argparse.Namespace, beam: dict[str, str]) -> int:
@@ -45,7 +45,7 @@ def run(arguments: argparse.Namespace, beam: dict[str, str]) -> int:
     return 0
 
 
-def _lines(assessed: "Assessed", units: "Units") -> dict[str, str]:
+def _lines(assessed: "BeamResult", units: "Units") -> dict[str, str]:
     prediction, design, model = assessed.prediction, assessed.design, assessed.model.name
     lines = {
         "Mean strength": f"{units.show(prediction['pred'], 'kNm')} (model {model}; not a design strength)",

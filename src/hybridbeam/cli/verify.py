@@ -63,7 +63,7 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def _one_beam(arguments: argparse.Namespace, verifier: "Verifier", results: "pd.DataFrame") -> int:
-    from hybridbeam.design.assessed import check_rows
+    from hybridbeam.design.beam_result import check_rows
 
     verified, units = verifier.verification([0]), verifier.units
     checks, strength = check_rows(verified, units), verified.strength

@@ -52,6 +52,6 @@ class Operon:
             with warnings.catch_warnings(action="ignore"):
                 engine.fit(X_run.astype(np.float32), y_run.astype(np.float32))
                 texts = dict.fromkeys(engine.get_model_string(entry["tree"], 9) for entry in engine.pareto_front_)
-            found = [parse(text, names) for text in texts if "nan" not in text and "inf" not in text]
-            trees += [("/", 1.0, tree) if inverse else tree for tree in found]
+            parsed = [parse(text, names) for text in texts if "nan" not in text and "inf" not in text]
+            trees += [("/", 1.0, tree) if inverse else tree for tree in parsed]
         return trees

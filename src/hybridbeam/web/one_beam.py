@@ -5,13 +5,13 @@ from typing import Any
 from hybridbeam.api.curves import curve_of
 from hybridbeam.beams.typed import Beam
 from hybridbeam.beams.units import Units
-from hybridbeam.design.assessed import Assessed
+from hybridbeam.design.beam_result import BeamResult
 from hybridbeam.mechanics import Beams
 from hybridbeam.report.drawing import drawing
 from hybridbeam.web.mode_map import mode_map
 
 
-def view(typed: Beam, assessed: Assessed, units: Units) -> dict[str, Any]:
+def view(typed: Beam, assessed: BeamResult, units: Units) -> dict[str, Any]:
     beam, model = assessed.section, assessed.model.model
     at, notes = model.failure(beam), list(assessed.notes)
     if assessed.model.name == "default" and assessed.prediction["pred"] > 1.001 * at.Mu[0]:

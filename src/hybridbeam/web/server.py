@@ -14,7 +14,7 @@ from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 from hybridbeam.api.designing import DESIGN_INPUTS
 from hybridbeam.api.one_beam import assess_beam
 from hybridbeam.beams.units import Units, sign
-from hybridbeam.design.assessed import Assessed
+from hybridbeam.design.beam_result import BeamResult
 from hybridbeam.design.settings import Settings, load_settings
 from hybridbeam.errors import InputError
 from hybridbeam.models.builtin import BUILT_IN
@@ -49,7 +49,7 @@ def create_app(settings: Settings | None = None) -> FastAPI:
     return app
 
 
-def _assess(asked: BeamRequest, models: Models, settings: Settings) -> Assessed:
+def _assess(asked: BeamRequest, models: Models, settings: Settings) -> BeamResult:
     return assess_beam(asked.beam, models.named(asked.model), units=asked.units, settings=settings)
 
 

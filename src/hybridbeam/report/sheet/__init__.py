@@ -4,7 +4,7 @@ from datetime import date
 from importlib.metadata import version
 
 from hybridbeam.beams.units import Units
-from hybridbeam.design.assessed import Assessed, check_rows
+from hybridbeam.design.beam_result import BeamResult, check_rows
 from hybridbeam.design.checks import Verification
 from hybridbeam.design.settings import Settings
 from hybridbeam.mechanics import Beams
@@ -30,7 +30,7 @@ COMPARED = {
 
 
 def calculation_sheet(
-    assessed: Assessed, settings: Settings, units: Units, project: str = "", name: str = "", by: str = ""
+    assessed: BeamResult, settings: Settings, units: Units, project: str = "", name: str = "", by: str = ""
 ) -> str:
     """One beam's checks, if it has any, and its mean strength, as HTML."""
     work = _working(assessed.section, assessed.verification, settings, units)
@@ -61,7 +61,7 @@ def _page(
     work: Working,
     beam: Beams,
     verified: Verification | None,
-    assessed: Assessed | None,
+    assessed: BeamResult | None,
     notes: list[str],
     title_block: dict[str, str],
 ) -> str:

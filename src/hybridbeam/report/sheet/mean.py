@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from hybridbeam.beams.inputs import P_MAX
-from hybridbeam.design.assessed import Assessed
+from hybridbeam.design.beam_result import BeamResult
 from hybridbeam.mechanics import CODES, Beams, Capacity, section
 from hybridbeam.models.builtin import Analysis, Default
 from hybridbeam.models.closed_form import ClosedForm
@@ -16,7 +16,7 @@ from hybridbeam.symbolic.equation import Equation
 from hybridbeam.symbolic.tree import subtrees
 
 
-def add_mean_strength(work: Working, assessed: Assessed) -> None:
+def add_mean_strength(work: Working, assessed: BeamResult) -> None:
     beam, model, name = assessed.section, assessed.model.model, assessed.model.name
     work.begin(f"Mean strength by model {name}: no factors, and not for design")
     if isinstance(model, Default):

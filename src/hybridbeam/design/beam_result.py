@@ -43,7 +43,7 @@ def check_rows(verified: "Verification", units: Units) -> list[dict[str, Any]]:
 
 
 @dataclass(frozen=True)
-class Assessed:
+class BeamResult:
     """One beam, with all that is known of it. Moments are in kN·m."""
 
     model: Predictor
