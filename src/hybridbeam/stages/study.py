@@ -52,6 +52,8 @@ def study(
             if "report" in stages:
                 contents_of(config, job)
             results = train_all(configs, job, pool)
+            if "report" in stages:
+                preload(pool, "hybridbeam.report.study_page")  # while this process promotes
             run_ids = [result for result in results.values() if isinstance(result, str)]
             runs = candidates(job, shared, run_ids if only_listed else None)
             if "promote" in stages:

@@ -20,7 +20,7 @@ from hybridbeam.errors import InputError
 from hybridbeam.evaluation.assessment import Assessment, Task, assess
 from hybridbeam.evaluation.choice import CANDIDATES
 from hybridbeam.evaluation.tuning import Search
-from hybridbeam.evaluation.workers import STOPPED, worker_pool
+from hybridbeam.evaluation.workers import STOPPED, Serial, worker_pool
 from hybridbeam.models.equations import label
 from hybridbeam.models.own_columns import levels_of
 from hybridbeam.report import equation_figures, figures
@@ -97,7 +97,7 @@ def train(config: Config, job: Job, pool: Executor, *, reuse: bool = False) -> s
         checkpoints = job.store.folder / "searches" / fingerprint
         task = Task(regressor, space, search, model["kind"] in CANDIDATES, checkpoints, name)
         try:
-            result = assess(task, job.data.specimens, job.plan, pool)
+            result = assess(task, job.data.specimens, job.plan, Serial() if model["kind"] == "mechanics" else pool)
         except STOPPED:
             raise KeyboardInterrupt from None
         with ONE_AT_A_TIME:
