@@ -14,6 +14,7 @@ from hybridbeam.beams.units import FACTORS, INCH, KSI
 from hybridbeam.beams.validation import problems
 from hybridbeam.mechanics import CODES, Beams, aci, ratio_to_balanced, section
 from hybridbeam.mechanics.codes import aci_block
+from hybridbeam.mechanics.section import peak_strength
 from hybridbeam.mechanics.stress_block import Block, stress_block
 from hybridbeam.models.builtin import BUILT_IN
 
@@ -122,6 +123,32 @@ def test_lumping_takes_the_lower_half_at_its_centroid():
     beams = Beams.of(**HYBRID, h=300, As2=200, ds2=180, fy2=600, As3=100, ds3=100, As_comp=50, d_comp=200)
     assert np.ravel([beams.As, beams.ds, beams.fy]) == pytest.approx([600, 220, 500])
     assert eight_inputs(beams)["rho_s_pct"][0] == pytest.approx(100 * 600 / 200 / 220)
+
+
+def test_top_steels_share_of_the_compression_by_hand():
+    beam = Beams.of(b=400, df=900, Af=500, Ef=150e3, ffu=1500, fc=30, fy=300, As_comp=4000, d_comp=30)
+    c = 900 * 0.0035 / 0.0135
+    top, block = 4000 * 300, 30 * 400 * 0.8 * c
+    assert CODES["ec2"](beam).steel_forces.sum() == pytest.approx(-750e3 * top / (top + block))
+
+
+def test_the_frps_use_and_share_by_hand():
+    at = section(Beams.of(**HYBRID, h=300, Af2=100, df2=200, Ef2=150e3, ffu2=1200, As_comp=100, d_comp=120))
+    stresses = at.curvature[0] * (np.array([265, 200]) - at.c[0]) * [45e3, 150e3]
+    frp = stresses @ [600, 100]
+    assert at.frp_use[0] == pytest.approx(max(stresses / [700, 1200]))
+    assert at.frp_share[0] == pytest.approx(frp / (frp + 400 * 450))
+
+
+def test_an_unknown_height_is_a_tenth_over_the_deepest_bars_or_that_of_bonded_frp():
+    assert Beams.of(**HYBRID, tf=[0, 1, 0], h=[np.nan, np.nan, 400]).height == pytest.approx([291.5, 265, 400])
+
+
+def test_the_peak_is_what_the_layers_that_survive_carry():
+    strong = {"b": 300, "fc": 40, "Af2": 900, "df2": 400, "Ef2": 50e3, "ffu2": 1000}
+    beams = Beams.of(**strong, Af=[10, 0], df=450, Ef=400e3, ffu=800)
+    assert section(beams).Mu[0] < 0.5 * section(beams).Mu[1]
+    assert peak_strength(beams) == pytest.approx([section(beams).Mu[1]] * 2)
 
 
 def test_a_table_holds_all_of_a_beam():
