@@ -151,6 +151,14 @@ def test_the_peak_is_what_the_layers_that_survive_carry():
     assert peak_strength(beams) == pytest.approx([section(beams).Mu[1]] * 2)
 
 
+def test_an_frp_beam_may_have_its_only_steel_as_a_layer_on_top():
+    frp = ROW | {"As_mm2": 0, "h_mm": 300}
+    rows = [frp | {"As_comp_mm2": 300}, frp | {"As2_mm2": 300, "ds2_mm": 35}]
+    rows.append(frp | {"As2_mm2": 100, "ds2_mm": 35, "As_comp_mm2": 200})
+    moments = hybridbeam.predict(pd.DataFrame(rows), "section")["Mu_pred_kNm"]
+    assert moments.tolist() == pytest.approx([moments[0]] * 3)
+
+
 def test_a_table_holds_all_of_a_beam():
     beams = random_sections(50, seed=4, shaped=True)
     assert section(beams_of(table_of(beams))).Mu == pytest.approx(section(beams).Mu)

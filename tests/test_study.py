@@ -108,6 +108,15 @@ def test_a_failing_model_ends_neither_the_study_nor_up_in_the_registry(moved, co
     assert "equation-sample@champion: sr (unchanged" in said
 
 
+def test_a_study_ends_well_where_operon_cannot_load(workspace, command, monkeypatch):
+    for module in "pyoperon", "pyoperon.sklearn":
+        monkeypatch.setitem(sys.modules, module, None)
+    monkeypatch.setattr("hybridbeam.stages.report.report", lambda *arguments: None)
+    code, _, said = command("study", "models=[]", *QUICK)
+    assert (code, "goes on without an equation" in said, "engine=pysr" in said) == (0, True, True)
+    assert "strength-sample@champion: section" in said
+
+
 def test_gpr_refuses_too_many_rows(moved, command):
     code, _, said = command("train", "model=gpr", "model.max_rows=100")
     assert (code, "gpr takes at most 100 rows, not 134" in said) == (1, True)

@@ -115,18 +115,25 @@ class Beams:
         return self.frp.lumped(self.height)
 
     As = property(lambda self: self.tension_steel.area)
-    ds = property(lambda self: self.tension_steel.depth)
     Es = property(lambda self: self.tension_steel.modulus)
     fy = property(lambda self: self.tension_steel.strength)
     Af = property(lambda self: self.tension_frp.area)
-    df = property(lambda self: self.tension_frp.depth)
     Ef = property(lambda self: self.tension_frp.modulus)
     ffu = property(lambda self: self.tension_frp.strength)
 
     @cached_property
     def d(self) -> Floats:
         """Effective depth: ds, or df where there is no steel."""
-        return np.where(self.As > 0, self.ds, self.df)
+        return np.where(self.As > 0, self.tension_steel.depth, self.tension_frp.depth)
+
+    @property
+    def ds(self) -> Floats:
+        """A material that is absent takes the other's depth."""
+        return self.d
+
+    @cached_property
+    def df(self) -> Floats:
+        return np.where(self.Af > 0, self.tension_frp.depth, self.d)
 
     @property
     def strain_limit(self) -> Floats:

@@ -39,9 +39,9 @@ class Given:
 
     @cached_property
     def _lowest(self) -> Floats:
-        """The depth of the deepest tension steel, or of the deepest FRP where there is no steel."""
+        """The depth of the deepest tension steel, or of the deepest FRP where there is no steel but in the upper half."""
         steel, frp = self._deepest(STEEL_SYMBOLS), self._deepest(FRP_SYMBOLS)
-        return np.where(steel > 0, steel, frp)
+        return np.where((self("As") > 0) | (steel > frp / 2), steel, frp)
 
     def _deepest(self, symbols: Symbols) -> Floats:
         deepest = np.zeros(self.shape)
