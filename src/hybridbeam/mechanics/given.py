@@ -39,7 +39,7 @@ class Given:
 
     @cached_property
     def _lowest(self) -> Floats:
-        """The depth of the deepest tension steel, or of the deepest FRP where there is no steel but in the upper half."""
+        """The depth of the deepest tension steel, or of the deepest FRP where the lower half has no steel."""
         steel, frp = self._deepest(STEEL_SYMBOLS), self._deepest(FRP_SYMBOLS)
         return np.where((self("As") > 0) | (steel > frp / 2), steel, frp)
 
