@@ -53,13 +53,14 @@ def test_the_gross_section_of_a_t_by_hand():
         ({"As": 0}, "no ductility"),
         ({"As": 6000}, "no ductility"),
         ({"As": 40, "Af": 25, "h": 300}, "fails as it cracks"),
+        ({"Af": 25, "Ef": 400, "ffu": 600}, "steel alone can then carry more"),
         ({}, "With no height h"),
     ],
 )
 def test_what_a_curve_lacks_is_said(change, note):
     curve = hybridbeam.curve(BEAM | change)
     assert note in " ".join(curve.attrs["notes"])
-    assert (curve.attrs["ductility"] is None) == (note == "no ductility")
+    assert (curve.attrs["ductility"] is None) == (note in ("no ductility", "steel alone can then carry more"))
 
 
 def test_the_command_gives_the_same_curve(command):

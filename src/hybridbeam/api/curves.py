@@ -4,9 +4,10 @@ import numpy as np
 import pandas as pd
 
 from hybridbeam.beams.schema import beams_of
+from hybridbeam.beams.screen import steel_alone_strength
 from hybridbeam.beams.typed import Beam, read_beam
 from hybridbeam.beams.units import Units
-from hybridbeam.mechanics import Beams, section
+from hybridbeam.mechanics import Beams
 from hybridbeam.mechanics.curvature import moment_curvature
 
 
@@ -42,6 +43,6 @@ def _notes(beam: Beams, points: dict[str, int], at_failure: float) -> list[str]:
         notes.append("No steel yields before failure, so the beam has no ductility.")
     if points["peak"] == points.get("cracking"):
         notes.append("The bars carry less than the cracking moment, so the beam fails as it cracks.")
-    if beam.As[0] > 0 and beam.Af[0] > 0 and section(beam.scaled(Af=0)).Mu[0] > at_failure:
+    if steel_alone_strength(beam)[0] > at_failure:
         notes.append("The curve ends when the FRP fails. The steel alone can then carry more.")
     return notes

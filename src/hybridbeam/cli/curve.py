@@ -18,7 +18,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     from hybridbeam.api.curves import curve
-    from hybridbeam.beams.units import Units
+    from hybridbeam.beams.units import INCH, Units
     from hybridbeam.beams.writing import write_table
 
     table, units = curve(options.beam_of(arguments), units=arguments.units), Units(arguments.units)
@@ -29,7 +29,7 @@ def run(arguments: argparse.Namespace) -> int:
         return 0
     length = "in" if arguments.units == "us" else "m"
     for name, (per_metre, moment) in table.attrs["points"].items():
-        curvature = per_metre * 0.0254 if length == "in" else per_metre
+        curvature = per_metre * INCH / 1e3 if length == "in" else per_metre
         print(f"{name.capitalize():<11}{units.show(moment, 'kNm')} at {curvature:.3g} /{length}")
     if ductility := table.attrs["ductility"]:
         print(f"Ductility  {ductility:.3g} (curvature at failure over that at yield)")
